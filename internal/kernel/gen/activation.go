@@ -1,0 +1,57 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+func (s *isa) activationKernels() {
+	l := s.begin("relu", "func(y, x []float32)", "y", "x")
+	l.run(func() { l.set("y", l.max(l.get("x"), l.constant(0))) })
+
+	l = s.begin("reluGrad", "func(dx, dy, y []float32)", "dx", "dy", "y")
+	l.run(func() { l.set("dx", l.add(l.get("dx"), l.wherePositive(l.get("y"), l.get("dy")))) })
+}
+
+// exp returns e^(factor*x) as 2^n * 2^f, where n is whole and |f| <= 1/2.
+func (s *isa) exp(factor float64, x vec) vec {
+	// The bound keeps results, and products of two of them, clear of slow subnormal numbers.
+	const bound = 60
+	t := s.mul(x, s.constant(float32(factor*math.Log2E)))
+	t = s.min(s.max(t, s.constant(-bound)), s.constant(bound))
+
+	// Adding 1.5 * 2^23 rounds t and leaves n in the low bits.
+	rounder := s.constant(3 << 22)
+	n := s.add(t, rounder)
+	f := s.sub(t, s.sub(n, rounder))
+
+	// Taylor's series for 2^f, to the sixth power, is good to float32's last digit or two.
+	coefficient := func(power float64) vec {
+		return s.constant(float32(math.Pow(math.Ln2, power) / math.Gamma(power+1)))
+	}
+	sum := coefficient(6)
+	for power := 5.0; power >= 0; power-- {
+		sum = addProduct(coefficient(power), sum, f)
+	}
+	VPSLLD(U8(23), n, n)
+	VPADDD(n, sum, sum)
+	return sum
+}
+
+func (s *isa) sigmoid(x vec) vec {
+	power := s.exp(-1, x)
+	one := s.constant(1)
+	return s.div(one, s.add(one, power))
+}
+
+func (s *isa) tanh(x vec) vec {
+	power := s.exp(2, x)
+	one := s.constant(1)
+	return s.div(s.sub(power, one), s.add(power, one))
+}
+
+// sigmoidSlope and tanhSlope give the derivative from the function's value.
+func (s *isa) sigmoidSlope(y vec) vec { return s.sub(y, s.mul(y, y)) }
+func (s *isa) tanhSlope(y vec) vec    { return s.sub(s.constant(1), s.mul(y, y)) }

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (s *isa) tiles() {
+	s.fields.WriteString("tiles: [tileRows][]tileFunc{\n")
+	for r, widest := range s.tileVectors {
+		s.fields.WriteString("{")
+		for vectors := 1; vectors <= widest; vectors++ {
+			s.fields.WriteString(s.tile(r+1, vectors) + ",")
+		}
+		s.fields.WriteString("},\n")
+	}
+	s.fields.WriteString("},\n")
+}
+
+func parameter(name string) reg.Register { return Load(Param(name), GP64()) }
+
+// stride loads a parameter that counts floats, as bytes.
+func stride(name string) reg.Register {
+	r := parameter(name)
+	SHLQ(U8(2), r)
+	return r
+}
+
+// tile writes one tileFunc, which keeps rows x vectors sums in registers.
+func (s *isa) tile(rows, vectors int) string {
+	name := fmt.Sprintf("tile%dx%d%s", rows, vectors, s.name)
+	TEXT(name, NOSPLIT, "func(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow, aCol int, b *float32, bRow, depth, tail int)")
+	Pragma("noescape")
+	tail := parameter("tail")
+	tailMask := s.leadingMask(tail)
+	at := func(row reg.Register, v int) Mem { return Mem{Base: row, Disp: v * s.bytes()} }
+	maskOf := func(v int, last Op) Op {
+		if v == vectors-1 {
+			return last
+		}
+		return nil
+	}
+
+	base, baseRow := parameter("base"), stride("baseRow")
+	sums := make([][]vec, rows)
+	for r := range sums {
+		for v := range vectors {
+			sums[r] = append(sums[r], s.load(at(base, v), maskOf(v, tailMask)))
+		}
+		ADDQ(baseRow, base)
+	}
+
+	aRow, aCol := stride("aRow"), stride("aCol")
+	threeRows := []reg.Register{parameter("a")}
+	if rows > 3 {
+		lower := GP64()
+		LEAQ(Mem{Base: threeRows[0], Index: aRow, Scale: 2}, lower)
+		ADDQ(aRow, lower)
+		threeRows = append(threeRows, lower)
+	}
+	b, bRow, depth := parameter("b"), stride("bRow"), parameter("depth")
+	loadA := func(r int) vec {
+		if r%3 == 0 {
+			return s.broadcast(Mem{Base: threeRows[r/3]})
+		}
+		return s.broadcast(Mem{Base: threeRows[r/3], Index: aRow, Scale: uint8(r % 3)})
+	}
+
+	// Masked moves are slow on some processors, so a full last vector has a loop without them.
+	finish := func(label string, last Op) {
+		loadB := func(v int) vec { return s.load(at(b, v), maskOf(v, last)) }
+		Label(label)
+		if rows < vectors {
+			outerProduct(rows, loadA, vectors, loadB, func(r, v int) vec { return sums[r][v] })
+		} else {
+			outerProduct(vectors, loadB, rows, loadA, func(v, r int) vec { return sums[r][v] })
+		}
+		for _, a := range threeRows {
+			ADDQ(aCol, a)
+		}
+		ADDQ(bRow, b)
+		DECQ(depth)
+		JNZ(LabelRef(label))
+
+		c, cRow := parameter("c"), stride("cRow")
+		for _, row := range sums {
+			for v, sum := range row {
+				s.store(sum, at(c, v), maskOf(v, last))
+			}
+			ADDQ(cRow, c)
+		}
+		VZEROUPPER()
+		RET()
+	}
+	CMPQ(tail, U8(s.lanes))
+	JNE(LabelRef("partial"))
+	finish("full", nil)
+	finish("partial", tailMask)
+	return name
+}
+
+// outerProduct holds the shorter operand in registers and streams the longer one past it.
+func outerProduct(held int, loadHeld func(int) vec, streamed int, loadStreamed func(int) vec, sum func(held, streamed int) vec) {
+	registers := make([]vec, held)
+	for i := range registers {
+		registers[i] = loadHeld(i)
+	}
+	for j := range streamed {
+		operand := loadStreamed(j)
+		for i, register := range registers {
+			addProduct(sum(i, j), register, operand)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+func (s *isa) vectorKernels() {
+	l := s.begin("addScaled", "func(y, x []float32, a float32)", "y", "x")
+	a := l.scalar("a")
+	l.run(func() { l.set("y", addProduct(l.get("y"), a, l.get("x"))) })
+
+	l = s.begin("scale", "func(y []float32, a float32)", "y")
+	a = l.scalar("a")
+	l.run(func() { l.set("y", l.mul(a, l.get("y"))) })
+
+	l = s.begin("addProduct", "func(y, a, b []float32)", "y", "a", "b")
+	l.run(func() { l.set("y", addProduct(l.get("y"), l.get("a"), l.get("b"))) })
+
+	l = s.begin("maximum", "func(y, a, b []float32)", "y", "a", "b")
+	l.run(func() { l.set("y", l.max(l.get("a"), l.get("b"))) })
+
+	s.dot()
+	s.adam()
+}
+
+func (s *isa) dot() {
+	l := s.begin("dot", "func(a, b []float32) float32", "a", "b")
+	sum := l.constant(0)
+	l.each(func() { addProduct(sum, l.get("a"), l.get("b")) })
+
+	wide, upper := YMM(), XMM()
+	if s.hasMaskRegisters() {
+		VEXTRACTF64X4(U8(1), sum, wide)
+		VADDPS(sum.AsY(), wide, wide)
+	} else {
+		VMOVAPS(sum, wide)
+	}
+	total := wide.AsX()
+	VEXTRACTF128(U8(1), wide, upper)
+	VADDPS(upper, total, total)
+	VHADDPS(total, total, total)
+	VHADDPS(total, total, total)
+	Store(total, ReturnIndex(0))
+	l.end()
+}
+
+func (s *isa) adam() {
+	l := s.begin("adam", "func(w, g, m, v []float32, rate, beta1, beta2, epsilon float32)", "w", "g", "m", "v")
+	rate, beta1, beta2, epsilon := l.scalar("rate"), l.scalar("beta1"), l.scalar("beta2"), l.scalar("epsilon")
+	l.run(func() {
+		g := l.get("g")
+		squared, root := l.mul(g, g), l.vec()
+		m := addProduct(g, beta1, l.sub(l.get("m"), g))
+		v := addProduct(squared, beta2, l.sub(l.get("v"), squared))
+		VSQRTPS(v, root)
+		l.set("m", m)
+		l.set("v", v)
+		l.set("w", l.sub(l.get("w"), l.div(l.mul(rate, m), l.add(root, epsilon))))
+	})
+}

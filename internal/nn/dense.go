@@ -1,0 +1,40 @@
+package nn
+
+import "github.com/dialsieve/dialsieve/internal/kernel"
+
+// dense maps each row x to x·weight + bias.
+type dense struct {
+	weight *Param // in x out
+	bias   *Param // 1 x out
+}
+
+// Dense returns a fully connected layer.
+func Dense(name string, in, out int) Layer { return newDense(name, in, out) }
+
+func newDense(name string, in, out int) *dense {
+	return &dense{newParam(name+".weight", in, out, glorotBound(in, out)), newParam(name+".bias", 1, out, 0)}
+}
+
+func (l *dense) Params() []*Param { return []*Param{l.weight, l.bias} }
+
+func (l *dense) Forward(p *Pass, x *Tensor) *Tensor {
+	y := p.tensor(x.starts, l.weight.Cols)
+	l.apply(y.Matrix, x.Matrix)
+	if p.training() {
+		p.record(func() {
+			dx, dy := p.Grad(x), p.Grad(y)
+			kernel.MatMul(dx, dx, dy, p.transposed(l.weight.Matrix))
+			l.addGradients(p, x.Matrix, dy)
+		})
+	}
+	return y
+}
+
+func (l *dense) apply(y, x kernel.Matrix) {
+	kernel.MatMul(y, kernel.Repeat(l.bias.Data, y.Rows), x, l.weight.Matrix)
+}
+
+func (l *dense) addGradients(p *Pass, x, dy kernel.Matrix) {
+	p.terms = append(p.terms, term{param: l.weight, x: x, dy: dy})
+	p.addColumnSums(l.bias, dy)
+}

@@ -1,0 +1,62 @@
+// Package arch describes the networks that dialsieve trains, one file each.
+package arch
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dialsieve/dialsieve/internal/nn"
+)
+
+// maxSize bounds every size, so that no product of sizes overflows.
+const maxSize = 4096
+
+// Sizes gives an architecture's dimensions by name, such as "filters".
+type Sizes map[string]int
+
+// Spec names an architecture. Sizes that are left out are the paper's.
+type Spec struct {
+	Name  string `json:"name"`
+	Sizes Sizes  `json:"sizes"`
+}
+
+type architecture struct {
+	paper Sizes
+	build func(s Sizes, tokens, classes int) nn.Layer
+}
+
+var architectures = map[string]architecture{}
+
+// Names lists the architectures.
+func Names() []string { return slices.Sorted(maps.Keys(architectures)) }
+
+// Complete checks the spec and returns it with every size filled in.
+func (s Spec) Complete() (Spec, error) {
+	a, ok := architectures[s.Name]
+	if !ok {
+		return Spec{}, fmt.Errorf("unknown architecture %q: choose one of %s", s.Name, strings.Join(Names(), ", "))
+	}
+	sizes := maps.Clone(a.paper)
+	for name, size := range s.Sizes {
+		if _, ok := sizes[name]; !ok {
+			return Spec{}, fmt.Errorf("%s has no size %q: it has %s", s.Name, name, strings.Join(slices.Sorted(maps.Keys(sizes)), ", "))
+		}
+		if size < 1 || size > maxSize {
+			return Spec{}, fmt.Errorf("size %s is %d: it must be from 1 to %d", name, size, maxSize)
+		}
+		sizes[name] = size
+	}
+	return Spec{Name: s.Name, Sizes: sizes}, nil
+}
+
+// Build returns the network, without weights, for the packages that train and run it.
+// It maps each sequence of ids below tokens to one logit for each class.
+func (s Spec) Build(tokens, classes int) (nn.Layer, error) {
+	s, err := s.Complete()
+	if err != nil {
+		return nil, err
+	}
+	return architectures[s.Name].build(s.Sizes, tokens, classes), nil
+}

@@ -1,0 +1,53 @@
+package arch
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dialsieve/dialsieve/internal/nn"
+)
+
+func TestCNNBiGRUHasThePapersSizes(t *testing.T) {
+	network, err := Spec{Name: "cnn-bigru"}.Build(8000, 2)
+	require.NoError(t, err)
+	weights := 0
+	for _, w := range network.Params() {
+		weights += w.Rows * w.Cols
+	}
+	assert.Equal(t, 8000*100+(3*100+1)*32+2*(32+64+2)*3*64+(128+1)*2, weights)
+}
+
+func TestBadSpecsNameTheChoices(t *testing.T) {
+	for want, spec := range map[string]Spec{
+		"cnn-bigru":      {Name: "perceptron"},
+		"filters":        {Name: "cnn-bigru", Sizes: Sizes{"heads": 3}},
+		"from 1 to 4096": {Name: "cnn-bigru", Sizes: Sizes{"units": 0}},
+	} {
+		_, err := spec.Build(10, 2)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+// BenchmarkNetwork times each paper's network on an input of the usual length, with random weights.
+func BenchmarkNetwork(b *testing.B) {
+	for name, length := range map[string]int{"cnn-bigru": 24} {
+		b.Run(name, func(b *testing.B) {
+			rng := rand.New(rand.NewPCG(1, 1))
+			network, err := Spec{Name: name}.Build(8000, 2)
+			require.NoError(b, err)
+			nn.Randomize(network, rng)
+			network = nn.Optimize(network)
+			ids := make([]int32, length)
+			for i := range ids {
+				ids[i] = rng.Int32N(8000)
+			}
+			var p nn.Pass
+			for b.Loop() {
+				p.Infer(network, [][]int32{ids})
+			}
+		})
+	}
+}
