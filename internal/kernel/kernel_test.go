@@ -96,8 +96,8 @@ func TestEveryTileMatchesItsTwin(t *testing.T) {
 		transposed, _ := guardedMatrix(rng, depth, rows)
 		b, _ := guardedMatrix(rng, depth, cols)
 		bias := Repeat(random(rng, cols, 1), rows)
-		s.matMul(&c, &bias, a.Data, a.Stride, 1, &b)
-		s.matMul(&c, &c, transposed.Data, 1, transposed.Stride, &b)
+		s.matMul(&c, &bias, a.Data, a.Stride, 1, &b, 1-2*rng.IntN(2))
+		s.matMul(&c, &c, transposed.Data, 1, transposed.Stride, &b, 1)
 		return buffer
 	}
 	for rows := range 2*tileRows + 2 {

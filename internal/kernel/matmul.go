@@ -16,17 +16,25 @@ type tileFunc func(c *float32, cRow int, base *float32, baseRow int, a *float32,
 // depend on the other rows of a.
 func MatMul(c, base, a, b Matrix) {
 	mustFit(a.is(c.Rows, b.Rows))
-	active.matMul(&c, &base, a.Data, a.Stride, 1, &b)
+	active.matMul(&c, &base, a.Data, a.Stride, 1, &b, 1)
+}
+
+// MatMulReversed is MatMul from b's last row to its first. Taking turns with
+// MatMul finds most of b still in a cache that is too small for all of it.
+func MatMulReversed(c, base, a, b Matrix) {
+	mustFit(a.is(c.Rows, b.Rows))
+	active.matMul(&c, &base, a.Data, a.Stride, 1, &b, -1)
 }
 
 // AddTransposedProduct sets c += transpose(a)·b, which is a weight's gradient.
 func AddTransposedProduct(c, a, b Matrix) {
 	mustFit(a.is(b.Rows, c.Rows))
-	active.matMul(&c, &c, a.Data, 1, a.Stride, &b)
+	active.matMul(&c, &c, a.Data, 1, a.Stride, &b, 1)
 }
 
 // matMul reads element (i, k) of its left operand at a[i*aRow+k*aCol].
-func (s *set) matMul(c, base *Matrix, a []float32, aRow, aCol int, b *Matrix) {
+// The direction of k is 1 or -1.
+func (s *set) matMul(c, base *Matrix, a []float32, aRow, aCol int, b *Matrix, direction int) {
 	rows, cols := c.Rows, c.Cols
 	mustFit(c.is(rows, cols) && base.is(rows, cols) && b.is(b.Rows, cols))
 	if s.lanes == 0 || rows == 0 || b.Rows == 0 {
@@ -34,15 +42,18 @@ func (s *set) matMul(c, base *Matrix, a []float32, aRow, aCol int, b *Matrix) {
 		return
 	}
 	widest := len(s.tiles[min(rows, tileRows)-1]) * s.lanes
-	for k := 0; k < b.Rows; k += depthBlock {
-		depth := min(depthBlock, b.Rows-k)
+	for done := 0; done < b.Rows; done += depthBlock {
+		k, depth := done, min(depthBlock, b.Rows-done)
+		if direction < 0 {
+			k = b.Rows - 1 - done
+		}
 		for j := 0; j < cols; j += widest {
 			width := min(widest, cols-j)
 			lastVector := int(uint32(width-1) / uint32(s.lanes))
 			for i := 0; i < rows; i += tileRows {
 				s.tiles[min(tileRows, rows-i)-1][lastVector](
 					&c.Data[i*c.Stride+j], c.Stride, &base.Data[i*base.Stride+j], base.Stride,
-					&a[i*aRow+k*aCol], aRow, aCol, &b.Data[k*b.Stride+j], b.Stride,
+					&a[i*aRow+k*aCol], aRow, direction*aCol, &b.Data[k*b.Stride+j], direction*b.Stride,
 					depth, width-lastVector*s.lanes)
 			}
 		}

@@ -19,7 +19,7 @@ func (l *dense) Params() []*Param { return []*Param{l.weight, l.bias} }
 
 func (l *dense) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.tensor(x.starts, l.weight.Cols)
-	l.apply(y.Matrix, x.Matrix)
+	kernel.MatMul(y.Matrix, kernel.Repeat(l.bias.Data, y.Rows), x.Matrix, l.weight.Matrix)
 	if p.training() {
 		p.record(func() {
 			dx, dy := p.Grad(x), p.Grad(y)
@@ -28,10 +28,6 @@ func (l *dense) Forward(p *Pass, x *Tensor) *Tensor {
 		})
 	}
 	return y
-}
-
-func (l *dense) apply(y, x kernel.Matrix) {
-	kernel.MatMul(y, kernel.Repeat(l.bias.Data, y.Rows), x, l.weight.Matrix)
 }
 
 func (l *dense) addGradients(p *Pass, x, dy kernel.Matrix) {

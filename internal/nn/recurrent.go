@@ -122,14 +122,19 @@ func (s *sweep) forward(p *Pass) {
 	if p.training() {
 		s.before, s.projected = p.matrix(s.x.Rows, state.Cols), p.matrix(s.x.Rows, s.x.Cols)
 	}
-	u := kernel.Repeat(weights.bias.Data, running) // the projection of the zero state
+	bias := kernel.Repeat(weights.bias.Data, running)
+	u := &bias // the projection of the zero state
 	for t := range s.length(0) {
 		for s.length(running-1) <= t {
 			running--
 		}
 		if t > 0 {
-			u = buffer.RowRange(0, running)
-			weights.apply(u, hidden.RowRange(0, running))
+			u, buffer.Rows, bias.Rows, hidden.Rows = &buffer, running, running, running
+			if t%2 == 0 {
+				kernel.MatMul(buffer, bias, hidden, weights.weight.Matrix)
+			} else {
+				kernel.MatMulReversed(buffer, bias, hidden, weights.weight.Matrix)
+			}
 		}
 		for slot := range running {
 			row := s.row(slot, t)
