@@ -28,6 +28,18 @@ func reluGradGo(dx, dy, y []float32) {
 	}
 }
 
+// Sigmoid sets y = 1 / (1 + exp(-x)).
+func Sigmoid(y, x []float32) {
+	mustFit(len(x) == len(y))
+	active.sigmoid(y, x)
+}
+
+func sigmoidGo(y, x []float32) {
+	for i := range y {
+		y[i] = sigmoid(x[i])
+	}
+}
+
 func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
 
 func tanh(x float32) float32 { return float32(math.Tanh(float64(x))) }

@@ -23,6 +23,7 @@ type set struct {
 	adam       func(w, g, m, v []float32, rate, beta1, beta2, epsilon float32)
 	relu       func(y, x []float32)
 	reluGrad   func(dx, dy, y []float32)
+	sigmoid    func(y, x []float32)
 	gru        func(h, x, u []float32)
 	gruGrad    func(dh, dx, du, h, x, u []float32)
 }
@@ -37,6 +38,7 @@ var setGo = set{
 	adam:       adamGo,
 	relu:       reluGo,
 	reluGrad:   reluGradGo,
+	sigmoid:    sigmoidGo,
 	gru:        gruGo,
 	gruGrad:    gruGradGo,
 }

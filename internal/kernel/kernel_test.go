@@ -53,6 +53,7 @@ func TestVectorKernelsMatchTheirTwins(t *testing.T) {
 		}},
 		"relu":     {[]int{1, 1}, func(s *set, v [][]float32) { s.relu(v[0], v[1]) }},
 		"reluGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.reluGrad(v[0], v[1], v[2]) }},
+		"sigmoid":  {[]int{1, 1}, func(s *set, v [][]float32) { s.sigmoid(v[0], v[1]) }},
 		"gru":      {[]int{1, 3, 3}, func(s *set, v [][]float32) { s.gru(v[0], v[1], v[2]) }},
 		"gruGrad":  {[]int{1, 3, 3, 1, 3, 3}, func(s *set, v [][]float32) { s.gruGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
 	}

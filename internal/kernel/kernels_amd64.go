@@ -104,6 +104,9 @@ func reluAVX2(y []float32, x []float32)
 func reluGradAVX2(dx []float32, dy []float32, y []float32)
 
 //go:noescape
+func sigmoidAVX2(y []float32, x []float32)
+
+//go:noescape
 func gruAVX2(h []float32, x []float32, u []float32)
 
 //go:noescape
@@ -240,6 +243,9 @@ func reluAVX512(y []float32, x []float32)
 
 //go:noescape
 func reluGradAVX512(dx []float32, dy []float32, y []float32)
+
+//go:noescape
+func sigmoidAVX512(y []float32, x []float32)
 
 //go:noescape
 func gruAVX512(h []float32, x []float32, u []float32)

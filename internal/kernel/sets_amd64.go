@@ -23,6 +23,7 @@ var setAVX2 = set{
 	adam:       adamAVX2,
 	relu:       reluAVX2,
 	reluGrad:   reluGradAVX2,
+	sigmoid:    sigmoidAVX2,
 	gru:        gruAVX2,
 	gruGrad:    gruGradAVX2,
 }
@@ -46,6 +47,7 @@ var setAVX512 = set{
 	adam:       adamAVX512,
 	relu:       reluAVX512,
 	reluGrad:   reluGradAVX512,
+	sigmoid:    sigmoidAVX512,
 	gru:        gruAVX512,
 	gruGrad:    gruGradAVX512,
 }

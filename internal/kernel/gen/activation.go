@@ -13,6 +13,9 @@ func (s *isa) activationKernels() {
 
 	l = s.begin("reluGrad", "func(dx, dy, y []float32)", "dx", "dy", "y")
 	l.run(func() { l.set("dx", l.add(l.get("dx"), l.wherePositive(l.get("y"), l.get("dy")))) })
+
+	l = s.begin("sigmoid", "func(y, x []float32)", "y", "x")
+	l.run(func() { l.set("y", l.sigmoid(l.get("x"))) })
 }
 
 // exp returns e^(factor*x) as 2^n * 2^f, where n is whole and |f| <= 1/2.
@@ -31,10 +34,11 @@ func (s *isa) exp(factor float64, x vec) vec {
 	coefficient := func(power float64) vec {
 		return s.constant(float32(math.Pow(math.Ln2, power) / math.Gamma(power+1)))
 	}
-	sum := coefficient(6)
-	for power := 5.0; power >= 0; power-- {
-		sum = addProduct(coefficient(power), sum, f)
-	}
+	// Summing in pairs (Estrin's scheme) halves the chain that a recurrent step waits for.
+	pair := func(power float64) vec { return addProduct(coefficient(power), coefficient(power+1), f) }
+	square := s.mul(f, f)
+	low, high := addProduct(pair(0), pair(2), square), addProduct(pair(4), coefficient(6), square)
+	sum := addProduct(low, high, s.mul(square, square))
 	VPSLLD(U8(23), n, n)
 	VPADDD(n, sum, sum)
 	return sum

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/dialsieve/dialsieve/dataset"
+)
+
+// fileFlags is how every command names and reads a file of rows.
+type fileFlags struct {
+	path string
+	dataset.Options
+}
+
+func (f *fileFlags) add(cmd *cobra.Command, name, usage string) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.path, name, "", usage)
+	flags.StringVar(&f.Format, "format", "", "jsonl, csv, tsv or lines (default: by the file's extension or first line)")
+	flags.StringVar(&f.Encoding, "encoding", "", "the file's character set, such as windows-1252 (default UTF-8)")
+	flags.StringVar(&f.TextColumn, "text-column", "", "the text column's name, or its number if there is no header")
+}
+
+func (f *fileFlags) addLabelled(cmd *cobra.Command) {
+	f.add(cmd, "data", "labelled `FILE`: JSON Lines, CSV or TSV, or - for standard input")
+	cmd.Flags().StringVar(&f.LabelColumn, "label-column", "", "the label column's name, or its number if there is no header")
+	cmd.Flags().StringToStringVar(&f.Relabel, "relabel", nil, "rename labels, such as promo=fraud")
+	cobra.CheckErr(cmd.MarkFlagRequired("data"))
+}
+
+// read hands the open file to use, and puts its name on an error.
+func (f *fileFlags) read(cmd *cobra.Command, use func(io.Reader) error) error {
+	if f.path == "-" {
+		return use(cmd.InOrStdin())
+	}
+	file, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := use(file); err != nil {
+		return fmt.Errorf("%s: %w", f.path, err)
+	}
+	return nil
+}
+
+func (f *fileFlags) labelledRows(cmd *cobra.Command) (rows []dataset.Row, err error) {
+	err = f.read(cmd, func(r io.Reader) error {
+		rows, err = dataset.ReadLabelled(r, f.path, f.Options)
+		return err
+	})
+	return rows, err
+}
+
+func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }

@@ -1,0 +1,126 @@
+package dataset
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxRowBytes holds the longest transcript with every character escaped.
+const maxRowBytes = 32 << 20
+
+type line struct {
+	text   string
+	number int
+}
+
+type lineReader struct {
+	scanner *bufio.Scanner
+	count   int
+	peeked  *line
+	// decoded is set when a legacy decoder is in use, which writes U+FFFD for bytes that are not valid.
+	decoded  bool
+	encoding string
+}
+
+func newLineReader(r io.Reader, name string) (*lineReader, error) {
+	name = cmp.Or(name, "UTF-8")
+	named, err := htmlindex.Get(cmp.Or(encodingSpellings[plain(name)], name))
+	if err != nil {
+		return nil, fmt.Errorf("unknown encoding %q: use a name such as windows-1252, gbk or euc-kr", name)
+	}
+	if named == unicode.UTF8 {
+		named = encoding.Nop // Its decoder would hide bytes that are not valid.
+	}
+	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(named.NewDecoder())))
+	scanner.Buffer(nil, maxRowBytes)
+	scanner.Split(newLineSplitter())
+	return &lineReader{scanner: scanner, decoded: named != encoding.Nop, encoding: name}, nil
+}
+
+var encodingSpellings = map[string]string{"cp949": "euc-kr", "cp936": "gbk", "latin-1": "latin1"}
+
+// newLineSplitter ends lines at LF, CRLF or CR. It searches each byte once, however long the line.
+func newLineSplitter() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		end := bytes.IndexAny(data[searched:], "\r\n")
+		if end < 0 {
+			end = len(data)
+		} else {
+			end += searched
+		}
+		rest := string(data[end:min(end+2, len(data))])
+		if len(data) == 0 || (!atEOF && (rest == "" || rest == "\r")) {
+			searched = end
+			return 0, nil, nil
+		}
+		searched = 0
+		if rest == "\r\n" {
+			return end + 2, data[:end], nil
+		}
+		return min(end+1, len(data)), data[:end], nil
+	}
+}
+
+// next returns the next line whether or not its text is valid, or io.EOF.
+func (r *lineReader) next() (line, error) {
+	if l := r.peeked; l != nil {
+		r.peeked = nil
+		return *l, nil
+	}
+	if r.scanner.Scan() {
+		r.count++
+		// Files that were joined have byte-order marks in the middle.
+		return line{strings.TrimPrefix(r.scanner.Text(), "\ufeff"), r.count}, nil
+	}
+	if errors.Is(r.scanner.Err(), bufio.ErrTooLong) {
+		return line{}, tooLong(r.count + 1)
+	}
+	return line{}, cmp.Or(r.scanner.Err(), io.EOF)
+}
+
+func tooLong(line int) error {
+	return fmt.Errorf("line %d: the row is longer than the limit of %d MiB", line, maxRowBytes>>20)
+}
+
+// peekFilled skips blank lines and returns the next one without using it up.
+func (r *lineReader) peekFilled() (line, error) {
+	for {
+		l, err := r.next()
+		if err != nil {
+			return l, err
+		}
+		if strings.TrimSpace(l.text) != "" {
+			r.peeked = &l
+			return l, nil
+		}
+	}
+}
+
+// nextFilled returns the next line that is not blank, with a RowError if its text is not valid.
+func (r *lineReader) nextFilled() (line, error) {
+	l, err := r.peekFilled()
+	r.peeked = nil
+	if err != nil {
+		return l, err
+	}
+	return l, r.check(l)
+}
+
+func (r *lineReader) check(l line) error {
+	if utf8.ValidString(l.text) && !strings.ContainsRune(l.text, 0) && !(r.decoded && strings.Contains(l.text, "\ufffd")) {
+		return nil
+	}
+	return &RowError{l.number, fmt.Errorf("not %s text: name the file's character set with --encoding, such as windows-1252", r.encoding)}
+}

@@ -1,0 +1,138 @@
+// Package detector tells whether a text message or a phone call is a scam.
+//
+// Import the models that you need, such as models/all, and call [DetectSMS]. Everything
+// here is safe for concurrent use. Nothing logs, touches the network or keeps the text.
+package detector
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/dialsieve/dialsieve/registry"
+	"github.com/dialsieve/dialsieve/tokenize"
+)
+
+// Detector judges input with a registry and options of its own. Detectors share
+// their models' weights, so one for each tenant is cheap.
+type Detector struct {
+	registry   *registry.Registry
+	thresholds map[registry.Key]registry.Thresholds
+	maxAction  Action
+	invalid    error
+}
+
+// New returns a Detector. Without options it is the one behind the package's functions.
+func New(options ...Option) *Detector {
+	d := &Detector{registry: registry.Default, thresholds: map[registry.Key]registry.Thresholds{}, maxAction: Block}
+	for _, option := range options {
+		d.invalid = errors.Join(d.invalid, option(d))
+	}
+	return d
+}
+
+var standard = New()
+
+// Detect judges an [SMS] or a [Call] with the default registry.
+func Detect(ctx context.Context, in Input) (Result, error) { return standard.Detect(ctx, in) }
+
+// DetectSMS judges a text message with the default registry.
+func DetectSMS(ctx context.Context, m SMS) (Result, error) { return standard.DetectSMS(ctx, m) }
+
+// DetectCall judges a call with the default registry.
+func DetectCall(ctx context.Context, c Call) (Result, error) { return standard.DetectCall(ctx, c) }
+
+// Warm loads models of the default registry. See [Detector.Warm].
+func Warm(ctx context.Context, keys ...registry.Key) error { return standard.Warm(ctx, keys...) }
+
+// Detect judges an [SMS] or a [Call].
+func (d *Detector) Detect(ctx context.Context, in Input) (Result, error) {
+	if in == nil || in == (*SMS)(nil) || in == (*Call)(nil) {
+		return Result{}, errors.New("the input is nil: pass an SMS or a Call")
+	}
+	return d.judge(ctx, in.request())
+}
+
+// DetectSMS judges a text message.
+func (d *Detector) DetectSMS(ctx context.Context, m SMS) (Result, error) {
+	return d.judge(ctx, m.request())
+}
+
+// DetectCall judges a call.
+func (d *Detector) DetectCall(ctx context.Context, c Call) (Result, error) {
+	return d.judge(ctx, c.request())
+}
+
+// Warm loads the models for the given keys, or all that are registered, so that the
+// first input does not wait for them and a damaged one is found at start-up.
+func (d *Detector) Warm(ctx context.Context, keys ...registry.Key) error {
+	if d.invalid != nil {
+		return d.invalid
+	}
+	if len(keys) == 0 {
+		keys = d.registry.Keys()
+	}
+	if len(keys) == 0 {
+		keys = []registry.Key{{Language: usualLanguage, Modality: registry.SMS}} // Its error says what to import.
+	}
+	for _, key := range keys {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if _, err := d.registry.Model(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Detector) judge(ctx context.Context, req request) (Result, error) {
+	switch {
+	case d.invalid != nil:
+		return Result{}, d.invalid
+	case ctx.Err() != nil:
+		return Result{}, ctx.Err()
+	case len(req.text) > req.limit:
+		return Result{}, fmt.Errorf("%w: %d bytes, and the limit for %s is %d", ErrTooLong, len(req.text), req.modality, req.limit)
+	case !utf8.ValidString(req.text):
+		return Result{}, fmt.Errorf("%w: decode it from its character set first", ErrInvalidText)
+	}
+
+	key, why, err := d.route(req)
+	if err != nil {
+		return Result{}, err
+	}
+	if why != "" {
+		return unknown(why), nil
+	}
+	model, err := d.registry.Model(key)
+	if err != nil {
+		return Result{}, err
+	}
+	if tokenize.Blank(req.text) {
+		return unknown(ReasonBlank), nil
+	}
+	p, err := model.Score(ctx, registry.Input{Text: req.text})
+	if errors.Is(err, registry.ErrTooLittle) {
+		return unknown(ReasonTooLittle), nil
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return d.result(model.Info(), p)
+}
+
+func (d *Detector) result(info registry.Info, p registry.Probabilities) (Result, error) {
+	if !(p.Fraud >= 0 && p.Fraud <= 1) {
+		return Result{}, fmt.Errorf("model %s gave %v as the probability of fraud", info.Name, p.Fraud)
+	}
+	thresholds, ok := d.thresholds[info.Key]
+	if !ok {
+		thresholds = info.Thresholds
+	}
+	r := verdict(p, thresholds)
+	r.Language, r.Model = info.Language, info.Name+"@"+info.Version
+	d.capAction(&r)
+	return r, nil
+}

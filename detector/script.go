@@ -1,0 +1,108 @@
+package detector
+
+import (
+	"slices"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dialsieve/dialsieve/tokenize"
+)
+
+type script struct {
+	letters []*unicode.RangeTable
+	// code is the ISO 15924 code that CLDR gives the languages written in it.
+	code          string
+	usualLanguage string
+	// weight is roughly how many Latin letters one character stands for.
+	weight int
+}
+
+const (
+	latin = iota
+	han
+	hangul
+	kana
+)
+
+func tables(t ...*unicode.RangeTable) []*unicode.RangeTable { return t }
+
+var scripts = [...]script{
+	latin:  {tables(unicode.Latin), "Latn", usualLanguage, 1},
+	han:    {tables(unicode.Han), "Hans", "zh", 3},
+	hangul: {tables(unicode.Hangul), "Kore", "ko", 3},
+	kana:   {tables(unicode.Hiragana, unicode.Katakana), "Jpan", "ja", 2},
+	{tables(unicode.Bengali), "Beng", "bn", 1},
+	{tables(unicode.Cyrillic), "Cyrl", "ru", 1},
+	{tables(unicode.Arabic), "Arab", "ar", 1},
+	{tables(unicode.Devanagari), "Deva", "hi", 1},
+	{tables(unicode.Greek), "Grek", "el", 1},
+	{tables(unicode.Hebrew), "Hebr", "he", 1},
+	{tables(unicode.Thai), "Thai", "th", 1},
+	{tables(unicode.Tamil), "Taml", "ta", 1},
+	{tables(unicode.Telugu), "Telu", "te", 1},
+	{tables(unicode.Kannada), "Knda", "kn", 1},
+	{tables(unicode.Malayalam), "Mlym", "ml", 1},
+	{tables(unicode.Gujarati), "Gujr", "gu", 1},
+	{tables(unicode.Gurmukhi), "Guru", "pa", 1},
+	{tables(unicode.Oriya), "Orya", "or", 1},
+	{tables(unicode.Sinhala), "Sinh", "si", 1},
+	{tables(unicode.Armenian), "Armn", "hy", 1},
+	{tables(unicode.Georgian), "Geor", "ka", 1},
+	{tables(unicode.Ethiopic), "Ethi", "am", 2},
+	{tables(unicode.Myanmar), "Mymr", "my", 1},
+	{tables(unicode.Khmer), "Khmr", "km", 1},
+	{tables(unicode.Lao), "Laoo", "lo", 1},
+	{tables(unicode.Letter), "", "", 1}, // every other script
+}
+
+var tokenPool = sync.Pool{New: func() any { return new(tokenize.Tokens) }}
+
+// mainScript returns the script of most of the words, links left out. Links alone count
+// as Latin. It returns nil for text with neither.
+func mainScript(text string) *script {
+	if hasOnlyASCIILetters(text) {
+		return &scripts[latin]
+	}
+	tokens := tokenPool.Get().(*tokenize.Tokens)
+	defer tokenPool.Put(tokens)
+	defer tokens.Reset()
+	tokenize.Words.Tokenize(tokens, text)
+
+	var weights [len(scripts)]int
+	var fallback *script
+	for i := range tokens.Len() {
+		token := tokens.At(i)
+		if string(token) == tokenize.Link {
+			fallback = &scripts[latin]
+		}
+		for len(token) > 0 && token[0] != '<' {
+			r, size := utf8.DecodeRune(token)
+			if s := slices.IndexFunc(scripts[:], func(s script) bool { return unicode.In(r, s.letters...) }); s >= 0 {
+				weights[s] += scripts[s].weight
+			}
+			token = token[size:]
+		}
+	}
+	// Japanese mixes Chinese characters with its own; Chinese borrows a kana at most now and then.
+	if 4*weights[kana] > weights[han] {
+		weights[kana], weights[han] = weights[kana]+weights[han], 0
+	}
+	if most := slices.Max(weights[:]); most > 0 {
+		return &scripts[slices.Index(weights[:], most)]
+	}
+	return fallback
+}
+
+// hasOnlyASCIILetters is the quick way through for most English.
+func hasOnlyASCIILetters(text string) (found bool) {
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf:
+			found = found || unicode.IsLetter(r)
+		case unicode.IsLetter(r):
+			return false
+		}
+	}
+	return found
+}

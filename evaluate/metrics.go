@@ -1,0 +1,137 @@
+package evaluate
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/detector"
+)
+
+// Share is a fraction of 1. It is NaN, and null in JSON, where there were no rows to measure it on.
+type Share float64
+
+func share(part, whole int) Share { return Share(part) / Share(whole) }
+
+func (s Share) String() string {
+	if math.IsNaN(float64(s)) {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f%%", 100*float64(s))
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (s Share) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(s)) {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(s))
+}
+
+// Failed stands in the confusion matrix for rows that gave an error.
+const Failed = "error"
+
+// Metrics are the figures for a set of rows. Accuracy and Confusion take in all of them.
+// The rest set fraud against normal, and fraud that gets any other label, or an error, is missed.
+type Metrics struct {
+	Rows int `json:"rows"`
+	// Accuracy takes Promo or Fraud as right for spam, and Unknown as always wrong.
+	Accuracy         Share `json:"accuracy"`
+	Precision        Share `json:"precision"`
+	Recall           Share `json:"recall"`
+	F1               Share `json:"f1"`
+	FalseAlarms      Share `json:"false_alarms"`
+	BalancedError    Share `json:"balanced_error"`
+	AUC              Share `json:"roc_auc"`
+	AveragePrecision Share `json:"average_precision"`
+	FraudBlocked     Share `json:"fraud_blocked"`
+	FalseBlocks      Share `json:"false_blocks"`
+	// Confusion counts rows by their own label, then by the label given, or Failed.
+	Confusion map[string]map[string]int `json:"confusion"`
+}
+
+// Report is the figures for all rows, and for each source.
+type Report struct {
+	Metrics
+	Sources map[string]Metrics `json:"sources,omitempty"`
+}
+
+// Summarize computes the figures. Spam counts as fraud where [dataset.ResolveSpam] says so.
+func Summarize(outcomes []Outcome) Report {
+	rows := make([]dataset.Row, len(outcomes))
+	for i, o := range outcomes {
+		rows[i] = o.Row
+	}
+	outcomes = slices.Clone(outcomes)
+	bySource := map[string][]Outcome{}
+	for i, row := range dataset.ResolveSpam(rows) {
+		outcomes[i].Row = row
+		bySource[row.Source] = append(bySource[row.Source], outcomes[i])
+	}
+	report := Report{Metrics: measure(outcomes), Sources: map[string]Metrics{}}
+	if len(bySource[""]) < len(outcomes) {
+		for source, part := range bySource {
+			report.Sources[source] = measure(part)
+		}
+	}
+	return report
+}
+
+func measure(outcomes []Outcome) Metrics {
+	m := Metrics{Rows: len(outcomes), Confusion: map[string]map[string]int{}}
+	rows, blocked, right := map[string]int{}, map[string]int{}, 0
+	var ranked []scored
+	for _, o := range outcomes {
+		truth, given := o.Row.Label, cmp.Or(string(o.Result.Label), Failed)
+		if m.Confusion[truth] == nil {
+			m.Confusion[truth] = map[string]int{}
+		}
+		m.Confusion[truth][given]++
+		rows[truth]++
+		if o.Result.Action == detector.Block {
+			blocked[truth]++
+		}
+		if given == truth || (truth == dataset.Spam && (given == dataset.Promo || given == dataset.Fraud)) {
+			right++
+		}
+		if truth == dataset.Fraud || truth == dataset.Normal {
+			ranked = append(ranked, scored{o.Result.Score, truth == dataset.Fraud})
+		}
+	}
+	fraud, normal := rows[dataset.Fraud], rows[dataset.Normal]
+	caught, alarms := m.Confusion[dataset.Fraud][dataset.Fraud], m.Confusion[dataset.Normal][dataset.Fraud]
+	m.Accuracy = share(right, m.Rows)
+	m.Precision, m.Recall, m.F1 = share(caught, caught+alarms), share(caught, fraud), share(2*caught, caught+alarms+fraud)
+	m.FalseAlarms = share(alarms, normal)
+	m.BalancedError = (1 - m.Recall + m.FalseAlarms) / 2
+	m.FraudBlocked, m.FalseBlocks = share(blocked[dataset.Fraud], fraud), share(blocked[dataset.Normal], normal)
+	m.AUC, m.AveragePrecision = areas(ranked, fraud, normal)
+	return m
+}
+
+type scored struct {
+	score float64
+	fraud bool
+}
+
+// areas returns the areas under the ROC and precision-recall curves. Equal scores are one step.
+func areas(rows []scored, fraud, normal int) (auc, averagePrecision Share) {
+	slices.SortFunc(rows, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	var caught, alarms, caughtBefore, alarmsBefore Share
+	for i, row := range rows {
+		if row.fraud {
+			caught++
+		} else {
+			alarms++
+		}
+		if i+1 == len(rows) || rows[i+1].score != row.score {
+			auc += (alarms - alarmsBefore) * (caught + caughtBefore) / 2
+			averagePrecision += (caught - caughtBefore) * caught / (caught + alarms)
+			caughtBefore, alarmsBefore = caught, alarms
+		}
+	}
+	return auc / Share(fraud) / Share(normal), averagePrecision / Share(fraud)
+}

@@ -1,0 +1,25 @@
+// Package atomicfile replaces files so that a crash leaves the old one or the new one, whole.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"os"
+)
+
+// Write is os.WriteFile through a temporary file beside path.
+func Write(path string, data []byte) error {
+	temporary := path + "." + rand.Text()[:8] + ".tmp"
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temporary))
+	}
+	return nil
+}

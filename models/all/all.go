@@ -1,0 +1,6 @@
+// Package all registers every embedded model. Import it for that effect:
+//
+//	import _ "github.com/dialsieve/dialsieve/models/all"
+package all
+
+import _ "github.com/dialsieve/dialsieve/models/ensms" // English text messages

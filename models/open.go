@@ -1,0 +1,130 @@
+package models
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/dialsieve/dialsieve/registry"
+	"github.com/dialsieve/dialsieve/tokenize"
+)
+
+// The files of a bundle whose names are fixed.
+const (
+	ManifestFile = "bundle.json"
+	CardFile     = "MODEL_CARD.md"
+)
+
+// Errors from Open match these with errors.Is.
+var (
+	ErrDamaged = errors.New("damaged bundle")
+	ErrNewer   = errors.New("bundle from a newer dialsieve")
+)
+
+// stored is the content of ManifestFile.
+type stored struct {
+	Format int `json:"format"`
+	Manifest
+	Vocabulary storedFile `json:"vocabulary"`
+	Weights    storedFile `json:"weights"`
+}
+
+type storedFile struct {
+	Name   string `json:"file"`
+	SHA256 string `json:"sha256"`
+}
+
+func checksum(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+func (f storedFile) read(folder fs.FS) ([]byte, error) {
+	if strings.ContainsAny(f.Name, `/\`) || !fs.ValidPath(f.Name) {
+		return nil, fmt.Errorf("%q is not the name of a file in the bundle", f.Name)
+	}
+	data, err := fs.ReadFile(folder, f.Name)
+	if err == nil && !strings.EqualFold(checksum(data), f.SHA256) {
+		return nil, fmt.Errorf("%s does not match its checksum", f.Name)
+	}
+	return data, err
+}
+
+// Open loads and checks the bundle at the root of a folder, such as os.DirFS(dir).
+func Open(folder fs.FS) (*Model, error) {
+	s, err := readManifest(folder)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tokenize.Lookup(s.Tokenizer); err != nil {
+		return nil, err
+	}
+	m, err := s.load(folder)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
+	return m, nil
+}
+
+func readManifest(folder fs.FS) (stored, error) {
+	var s stored
+	data, err := fs.ReadFile(folder, ManifestFile)
+	if err != nil {
+		return s, fmt.Errorf("not a model bundle: %w", err)
+	}
+	// The format is read even where other fields have changed their types.
+	err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &s)
+	switch {
+	case s.Format > Format:
+		return s, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrNewer, s.Format, Format)
+	case err == nil && s.Normalizer > tokenize.NormalizerVersion:
+		return s, fmt.Errorf("%w: it needs normalizer %d, and this one has %d", ErrNewer, s.Normalizer, tokenize.NormalizerVersion)
+	case err == nil && s.Format < 1:
+		err = errors.New("it has no format version")
+	case err == nil:
+		err = s.Check()
+	}
+	if err != nil {
+		return s, fmt.Errorf("%w: %s: %w", ErrDamaged, ManifestFile, err)
+	}
+	return s, nil
+}
+
+func (s stored) load(folder fs.FS) (*Model, error) {
+	lines, err := s.Vocabulary.read(folder)
+	if err != nil {
+		return nil, err
+	}
+	vocabulary, err := tokenize.ParseVocabulary(string(lines))
+	if err != nil {
+		return nil, err
+	}
+	network, err := s.Architecture.Build(vocabulary.Len(), len(s.Labels))
+	if err != nil {
+		return nil, err
+	}
+	weights, err := s.Weights.read(folder)
+	if err != nil {
+		return nil, err
+	}
+	if err := decodeWeights(network.Params(), weights); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Weights.Name, err)
+	}
+	return New(s.Manifest, vocabulary, network)
+}
+
+// Register adds the bundle in one folder of files, such as an embed.FS, to
+// [registry.Default]. It is opened at first use.
+func Register(key registry.Key, files fs.FS, dir string) {
+	registry.Default.Register(key, func() (registry.Model, error) {
+		folder, err := fs.Sub(files, dir)
+		if err != nil {
+			return nil, err
+		}
+		return Open(folder)
+	})
+}

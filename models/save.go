@@ -1,0 +1,55 @@
+package models
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/dialsieve/dialsieve/internal/atomicfile"
+)
+
+// dataFile matches the names that Save gives to a bundle's data, and no others.
+var dataFile = regexp.MustCompile(`^(vocabulary-[0-9a-f]{12}\.txt|weights-[0-9a-f]{12}\.safetensors)$`)
+
+// Save writes the bundle and its model card into dir, in place of any bundle there.
+//
+// Data files are named by their checksums and the manifest is replaced after them, so
+// a crash leaves the old bundle or the new one, whole.
+func (m *Model) Save(dir, card string) error {
+	weights, err := encodeWeights(m.network.Params())
+	if err != nil {
+		return err
+	}
+	vocabulary := []byte(m.vocabulary.String())
+	s := stored{Format, m.manifest, nameFor("vocabulary", ".txt", vocabulary), nameFor("weights", ".safetensors", weights)}
+	manifest, err := json.MarshalIndent(s, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for _, file := range []struct {
+		name string
+		data []byte
+	}{{s.Vocabulary.Name, vocabulary}, {s.Weights.Name, weights}, {ManifestFile, append(manifest, '\n')}, {CardFile, []byte(card)}} {
+		if err := atomicfile.Write(filepath.Join(dir, file.name), file.data); err != nil {
+			return err
+		}
+	}
+
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); dataFile.MatchString(name) && name != s.Vocabulary.Name && name != s.Weights.Name {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+		}
+	}
+	return err
+}
+
+func nameFor(stem, extension string, data []byte) storedFile {
+	sum := checksum(data)
+	return storedFile{Name: stem + "-" + sum[:12] + extension, SHA256: sum}
+}

@@ -1,0 +1,74 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Modality is the kind of input that a model judges.
+type Modality string
+
+// The modalities.
+const (
+	SMS  Modality = "sms"
+	Call Modality = "call"
+)
+
+// Key is what a model is looked up by. Language is a BCP 47 base language, such as "en".
+type Key struct {
+	Language string   `json:"language"`
+	Modality Modality `json:"modality"`
+}
+
+// String returns the form "en-sms".
+func (k Key) String() string { return k.Language + "-" + string(k.Modality) }
+
+// Thresholds are the probabilities of fraud at which verdicts change.
+type Thresholds struct {
+	// Review is where the label Fraud and the action Review start.
+	Review float64 `json:"review"`
+	// Block is where the action Block starts. Zero means that nothing is blocked.
+	Block float64 `json:"block,omitempty"`
+}
+
+// Check reports whether the thresholds are probabilities, in order.
+func (t Thresholds) Check() error {
+	if t.Review > 0 && t.Review <= 1 && (t.Block == 0 || (t.Block >= t.Review && t.Block <= 1)) {
+		return nil
+	}
+	return fmt.Errorf("thresholds are review %v and block %v: they must have 0 < review <= block <= 1, or a block of 0", t.Review, t.Block)
+}
+
+// Info describes a model.
+type Info struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Key
+	Thresholds Thresholds `json:"thresholds"`
+}
+
+// Input is what a model judges. A Detector has checked that Text is valid UTF-8,
+// within the limits, and not blank.
+type Input struct {
+	Text string
+}
+
+// Probabilities are calibrated, and sum to 1.
+type Probabilities struct {
+	Normal float64 `json:"normal"`
+	Promo  float64 `json:"promo"`
+	Fraud  float64 `json:"fraud"`
+}
+
+// ErrTooLittle is a model's answer to input with too little in it to judge.
+// A Detector turns it into the label Unknown.
+var ErrTooLittle = errors.New("too little to judge")
+
+// Model scores one kind of input in one language. It must be safe for concurrent
+// use, and must not keep its input.
+type Model interface {
+	// Info always returns the same value.
+	Info() Info
+	Score(ctx context.Context, in Input) (Probabilities, error)
+}

@@ -1,0 +1,81 @@
+package tokenize
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// NormalizerVersion is recorded in bundles. It changes whenever the same text would
+// give a built-in tokeniser different tokens.
+const NormalizerVersion = 1
+
+// Normalize returns text in NFKC and lower case, without invisible characters, with
+// every script's digits as 0 to 9, and with single spaces between its words.
+func Normalize(text string) string { return string(appendNormalized(nil, text)) }
+
+// Blank reports whether text has nothing visible in it.
+func Blank(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return fold(r) > ' ' })
+}
+
+func appendNormalized(dst []byte, text string) []byte {
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		// Invisible characters go first, because they would keep a letter and its accent apart.
+		text = norm.NFKC.String(strings.Map(dropInvisible, text))
+	}
+	start, spaceDue := len(dst), false
+	for _, r := range text {
+		switch r = fold(r); {
+		case r == ' ':
+			spaceDue = len(dst) > start
+		case r >= 0:
+			if spaceDue {
+				dst, spaceDue = append(dst, ' '), false
+			}
+			dst = utf8.AppendRune(dst, r)
+		}
+	}
+	return dst
+}
+
+// fold returns r's normal form, or -1 to drop it.
+func fold(r rune) rune {
+	switch {
+	case 'A' <= r && r <= 'Z':
+		return r + 'a' - 'A'
+	case r < 0x7f:
+		return max(r, ' ')
+	}
+	return foldWide(r)
+}
+
+func foldWide(r rune) rune {
+	const blankBraille = 0x2800
+	switch {
+	case dropInvisible(r) < 0:
+		return -1
+	case unicode.IsLetter(r):
+		return unicode.ToLower(r)
+	case unicode.IsSpace(r), unicode.IsControl(r), r == blankBraille:
+		return ' '
+	case unicode.IsDigit(r):
+		// Unicode lays out digits in runs of ten that start with zero.
+		zero := r
+		for unicode.IsDigit(zero - 1) {
+			zero--
+		}
+		return '0' + (r-zero)%10
+	}
+	return r
+}
+
+func dropInvisible(r rune) rune {
+	const softHyphen = 0xad // the first invisible character
+	if r >= softHyphen && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+		return -1
+	}
+	return r
+}

@@ -1,0 +1,91 @@
+// Package tokenize turns text into the tokens that models read.
+//
+// Every tokeniser starts from [Normalize]. Links, numbers, amounts and mail
+// addresses become markers such as "<link:shortener>", which describe them without
+// repeating them. Text can never spell a marker, because "<" is not part of a word.
+package tokenize
+
+import (
+	"fmt"
+	"sync"
+	"unsafe"
+)
+
+// Tokenizer splits text. It must be safe for concurrent use.
+type Tokenizer interface {
+	// Tokenize appends the tokens of text to dst. No token is empty or holds a line break.
+	Tokenize(dst *Tokens, text string)
+}
+
+var (
+	mutex   sync.Mutex
+	loaders = map[string]func() (Tokenizer, error){}
+)
+
+// Register makes a tokeniser available to bundles under a name. load runs once, at first use.
+func Register(name string, load func() (Tokenizer, error)) {
+	mutex.Lock()
+	defer mutex.Unlock()
+	loaders[name] = sync.OnceValues(load)
+}
+
+// Lookup returns the tokeniser of that name. "words" and "english" are built in.
+func Lookup(name string) (Tokenizer, error) {
+	mutex.Lock()
+	load := loaders[name]
+	mutex.Unlock()
+	if load == nil {
+		return nil, fmt.Errorf("unknown tokenizer %q: import the package that registers it", name)
+	}
+	return load()
+}
+
+// Tokens is a reusable list of tokens. The zero value is empty.
+type Tokens struct {
+	text       []byte
+	ends       []int32
+	normalized []byte
+}
+
+// Len returns the number of tokens.
+func (t *Tokens) Len() int { return len(t.ends) }
+
+// At returns token i, which is valid until Reset.
+func (t *Tokens) At(i int) []byte {
+	if i == 0 {
+		return t.text[:t.ends[0]]
+	}
+	return t.text[t.ends[i-1]:t.ends[i]]
+}
+
+// Strings returns a copy of the tokens.
+func (t *Tokens) Strings() []string {
+	all := make([]string, t.Len())
+	for i := range all {
+		all[i] = string(t.At(i))
+	}
+	return all
+}
+
+// Append adds one token, made of the given parts.
+func (t *Tokens) Append(parts ...string) {
+	for _, part := range parts {
+		t.text = append(t.text, part...)
+	}
+	t.endToken()
+}
+
+func (t *Tokens) endToken() { t.ends = append(t.ends, int32(len(t.text))) }
+
+// Reset empties the list and wipes the text from its memory.
+func (t *Tokens) Reset() {
+	clear(t.text)
+	t.text, t.ends = t.text[:0], t.ends[:0]
+}
+
+// withNormalized lends use the normalised text, which it must not keep.
+func (t *Tokens) withNormalized(text string, use func(normalized string)) {
+	t.normalized = appendNormalized(t.normalized[:0], text)
+	use(unsafe.String(unsafe.SliceData(t.normalized), len(t.normalized)))
+	clear(t.normalized)
+}

@@ -1,0 +1,62 @@
+package tokenize
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// The first two ids of every vocabulary.
+const (
+	PadID     = 0
+	UnknownID = 1
+)
+
+const reserved = "<pad>\n<unk>\n"
+
+// Vocabulary numbers tokens. It does not change once made.
+type Vocabulary struct {
+	lines string
+	ids   map[string]int32
+}
+
+// NewVocabulary numbers the given tokens in order, after the two reserved ids.
+func NewVocabulary(tokens []string) (*Vocabulary, error) {
+	if len(tokens) == 0 {
+		return nil, errors.New("the vocabulary has no tokens")
+	}
+	return ParseVocabulary(reserved + strings.Join(tokens, "\n") + "\n")
+}
+
+// ParseVocabulary reads the form that [Vocabulary.String] writes.
+func ParseVocabulary(lines string) (*Vocabulary, error) {
+	v := &Vocabulary{lines: lines, ids: make(map[string]int32, strings.Count(lines, "\n"))}
+	for line := range strings.Lines(lines) {
+		token, id := strings.TrimRight(line, "\r\n"), len(v.ids)
+		if v.ids[token] = int32(id); len(v.ids) == id || token == "" {
+			return nil, fmt.Errorf("vocabulary line %d: %q is empty or repeated", id+1, token)
+		}
+	}
+	if len(v.ids) <= UnknownID {
+		return nil, errors.New("a vocabulary starts with two lines, for padding and for unknown tokens")
+	}
+	return v, nil
+}
+
+// String returns one token a line. A token's id is its line's number, counted from 0.
+func (v *Vocabulary) String() string { return v.lines }
+
+// Len returns the number of ids.
+func (v *Vocabulary) Len() int { return len(v.ids) }
+
+// AppendIDs appends the id of each token to dst.
+func (v *Vocabulary) AppendIDs(dst []int32, tokens *Tokens) []int32 {
+	for i := range tokens.Len() {
+		id, ok := v.ids[string(tokens.At(i))]
+		if !ok {
+			id = UnknownID
+		}
+		dst = append(dst, id)
+	}
+	return dst
+}

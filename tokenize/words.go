@@ -1,0 +1,184 @@
+package tokenize
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// Words is the tokeniser "words", for languages that put spaces between their words.
+//
+// It drops punctuation, which tells more about how a message was collected than about
+// who sent it, and it cuts a letter that repeats to two: "sooo" is "soo".
+var Words Tokenizer = words{}
+
+func init() { Register("words", func() (Tokenizer, error) { return Words, nil }) }
+
+type words struct {
+	// stem may shorten or rewrite a word in place, and returns its new length.
+	stem func(word []byte) int
+}
+
+func (w words) Tokenize(dst *Tokens, text string) {
+	dst.withNormalized(text, func(normalized string) {
+		s := scanner{words: w, text: normalized, out: dst}
+		for at := 0; at < len(s.text); {
+			at = s.next(at)
+		}
+	})
+}
+
+// scanner walks normalised text. Its methods take the place where something starts,
+// append its tokens, and return the place where it ends.
+type scanner struct {
+	words
+	text string
+	out  *Tokens
+	// No link or mail address starts before plainUntil. It keeps the search for them linear.
+	plainUntil int
+}
+
+type class uint8
+
+const (
+	other class = iota
+	digit
+	// Letters are of two classes so that a Latin word or link stands apart from the
+	// Korean or Chinese that it touches.
+	westernLetter
+	easternLetter
+	mark
+)
+
+func (s *scanner) classAt(at int) (c class, size int) {
+	switch b := s.byteAt(at); {
+	case 'a' <= b && b <= 'z':
+		return westernLetter, 1
+	case isDigit(b):
+		return digit, 1
+	case b < utf8.RuneSelf:
+		return other, 1
+	}
+	r, size := utf8.DecodeRuneInString(s.text[at:])
+	switch {
+	case unicode.IsMark(r):
+		return mark, size
+	case !unicode.IsLetter(r):
+		return other, size
+	case r < 0x530 || unicode.In(r, unicode.Latin, unicode.Greek):
+		return westernLetter, size
+	}
+	return easternLetter, size
+}
+
+// byteAt returns 0 outside the text.
+func (s *scanner) byteAt(at int) byte {
+	if uint(at) >= uint(len(s.text)) {
+		return 0
+	}
+	return s.text[at]
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// runEnd returns the end of the run of one class, and the marks on it, that starts at at.
+func (s *scanner) runEnd(at int, of class) int {
+	for {
+		for of == westernLetter && s.byteAt(at)-'a' < 26 {
+			at++
+		}
+		c, size := s.classAt(at)
+		if c != of && (c != mark || of == digit) {
+			return at
+		}
+		at += size
+	}
+}
+
+// alphanumericEnd returns the end of the western letters and digits at at, and how many runs they form.
+func (s *scanner) alphanumericEnd(at int) (end, runs int) {
+	for ; ; runs++ {
+		c, _ := s.classAt(at)
+		if c != digit && c != westernLetter {
+			return at, runs
+		}
+		at = s.runEnd(at, c)
+	}
+}
+
+func (s *scanner) next(at int) int {
+	if s.text[at] == ' ' {
+		at++
+	}
+	c, size := s.classAt(at)
+	switch c {
+	case other, mark:
+		return s.symbol(at, size)
+	case easternLetter:
+		return s.word(at, s.runEnd(at, c))
+	}
+
+	end, runs := s.alphanumericEnd(at)
+	if at >= s.plainUntil && (s.byteAt(end) != ' ' || isScheme(s.text[at:end])) {
+		if linkEnd := s.address(at, end); linkEnd > at {
+			return linkEnd
+		}
+	}
+	switch {
+	case runs > 2:
+		s.out.Append("<code>")
+		return end
+	case c == digit:
+		return s.number(at)
+	case runs == 2:
+		end = s.runEnd(at, c)
+	}
+	if end-at <= 3 && isCurrencyCode(s.text[at:end]) {
+		if amountEnd := s.amountAfter(end); amountEnd > end {
+			return amountEnd
+		}
+	}
+	return s.word(at, end)
+}
+
+func (s *scanner) word(at, end int) int {
+	const longestWord = 96 // bytes
+	if end-at > longestWord && s.text[at] < utf8.RuneSelf {
+		s.out.Append("<code>")
+		return end
+	}
+	start := len(s.out.text)
+	var last, beforeLast rune
+	for _, r := range s.text[at:end] {
+		if r != last || r != beforeLast {
+			s.out.text = utf8.AppendRune(s.out.text, r)
+		}
+		last, beforeLast = r, last
+	}
+	if s.stem != nil {
+		word := s.out.text[start:]
+		kept := s.stem(word)
+		clear(word[kept:])
+		s.out.text = s.out.text[:start+kept]
+	}
+	s.out.endToken()
+	return end
+}
+
+func (s *scanner) symbol(at, size int) int {
+	end := at + size
+	switch r, _ := utf8.DecodeRuneInString(s.text[at:]); {
+	case r == '%':
+		s.out.Append("%")
+	case r < utf8.RuneSelf && r != '$', r == utf8.RuneError:
+	case unicode.Is(unicode.Sc, r):
+		if amountEnd := s.amountAfter(end); amountEnd > end {
+			return amountEnd
+		}
+		s.out.Append("<currency>")
+	case unicode.Is(unicode.So, r):
+		if n := s.out.Len(); n == 0 || string(s.out.At(n-1)) != "<emoji>" {
+			s.out.Append("<emoji>")
+		}
+	}
+	return end
+}

@@ -1,0 +1,160 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/dialsieve/dialsieve/internal/kernel"
+	"github.com/dialsieve/dialsieve/internal/nn"
+	"github.com/dialsieve/dialsieve/internal/parallel"
+)
+
+// run is one training of one network.
+type run struct {
+	state
+	Options
+	network nn.Layer
+	data    *corpus
+	stepper *stepper
+}
+
+// state is what a checkpoint holds. Its weights have one slice for each parameter.
+type state struct {
+	// Fingerprint stands for the data and settings.
+	Fingerprint string
+	Losses      []float64
+	Steps       int
+	Weights     [][]float32
+	// First and Second are Adam's moments.
+	First, Second [][]float32
+	// Average follows Weights slowly, and is steadier. It is what is validated, and Best is its best so far.
+	Average, Best [][]float32
+}
+
+func newRun(network nn.Layer, data *corpus, o Options) *run {
+	r := &run{Options: o, network: network, data: data}
+	for _, w := range network.Params() {
+		r.Weights = append(r.Weights, w.Data)
+		r.First = append(r.First, make([]float32, len(w.Data)))
+		r.Second = append(r.Second, make([]float32, len(w.Data)))
+	}
+	r.stepper = newStepper(network, &r.state, o.LearningRate)
+	return r
+}
+
+func cloneWeights(weights [][]float32) [][]float32 {
+	clones := make([][]float32, len(weights))
+	for i, w := range weights {
+		clones[i] = slices.Clone(w)
+	}
+	return clones
+}
+
+// use points the network at a set of weights.
+func (r *run) use(weights [][]float32) {
+	for i, w := range r.network.Params() {
+		w.Data = weights[i]
+	}
+}
+
+// bestEpoch counts from 1, and is 0 before the first.
+func (s *state) bestEpoch() int {
+	if len(s.Losses) == 0 {
+		return 0
+	}
+	return slices.Index(s.Losses, slices.Min(s.Losses)) + 1
+}
+
+// fit trains until it stops improving, and leaves the best weights in the network.
+func (r *run) fit(ctx context.Context) error {
+	if err := r.resume(); err != nil {
+		return err
+	}
+	if len(r.Losses) == 0 {
+		if err := learnWordVectors(ctx, r.network.Params()[0].Matrix, r.data.training, r.Options); err != nil {
+			return err
+		}
+		r.Average = cloneWeights(r.Weights)
+	}
+	for len(r.Losses) < r.Epochs && len(r.Losses)-r.bestEpoch() < r.Patience {
+		if err := r.epoch(ctx); err != nil {
+			return err
+		}
+		r.use(r.Average)
+		_, loss := calibrate(r.data.validation, r.validationLogits())
+		if math.IsNaN(loss) || slices.ContainsFunc(r.Average, overflowsHalves) {
+			return errors.New("training diverged: lower the learning rate")
+		}
+		if r.Losses = append(r.Losses, loss); r.bestEpoch() == len(r.Losses) {
+			r.Best = cloneWeights(r.Average)
+		}
+		if err := r.saveCheckpoint(); err != nil {
+			return err
+		}
+	}
+	r.use(r.Best)
+	return nil
+}
+
+func overflowsHalves(weights []float32) bool {
+	return slices.ContainsFunc(weights, func(w float32) bool { return !(w > -65504 && w < 65504) })
+}
+
+func (r *run) epoch(ctx context.Context) error {
+	r.use(r.Weights)
+	rng := rand.New(rand.NewPCG(r.Seed, streamFirstEpoch+uint64(len(r.Losses))))
+	examples := augment(r.data.training, rng)
+	rng.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+	progress := Progress{Stage: fmt.Sprint("epoch ", len(r.Losses)+1), Total: len(examples)}
+	if len(r.Losses) > 0 {
+		progress.ValidationLoss = r.Losses[len(r.Losses)-1]
+	}
+	for batch := range slices.Chunk(examples, r.BatchSize) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		r.stepper.step(batch, rng)
+		r.followAverage(len(examples))
+		progress.Done += len(batch)
+		r.report(progress)
+	}
+	return nil
+}
+
+// followAverage moves the average a little towards the weights, so that it spans about an epoch.
+func (r *run) followAverage(examples int) {
+	const updatesPerEpoch = 16
+	steps := (examples + r.BatchSize - 1) / r.BatchSize
+	if interval := max(1, steps/updatesPerEpoch); r.Steps%interval == 0 {
+		rate := max(1/float32(steps), 1/float32(r.Steps)) * float32(interval)
+		for i, average := range r.Average {
+			kernel.Scale(average, 1-rate)
+			kernel.AddScaled(average, r.Weights[i], rate)
+		}
+	}
+}
+
+func (r *run) validationLogits() [][]float32 {
+	const batchSize = 32
+	examples, network := r.data.validation, nn.Optimize(r.network)
+	logits := make([][]float32, len(examples))
+	workers := parallel.Workers()
+	parallel.For(workers, func(worker int) {
+		var pass nn.Pass
+		for first := worker * batchSize; first < len(examples); first += workers * batchSize {
+			var batch [][]int32
+			for _, e := range examples[first:min(first+batchSize, len(examples))] {
+				batch = append(batch, e.ids)
+			}
+			out := pass.Infer(network, batch)
+			for i := range batch {
+				logits[first+i] = slices.Clone(out.Row(i))
+			}
+		}
+	})
+	return logits
+}

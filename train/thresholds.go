@@ -1,0 +1,44 @@
+package train
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/evaluate"
+	"github.com/dialsieve/dialsieve/registry"
+)
+
+// Blocking has to be earned: on at least blockGroups distinct normal validation rows, at
+// most falseBlocks of them may be blocked.
+const (
+	blockGroups = 1000
+	falseBlocks = 0.001
+)
+
+func chooseThresholds(outcomes []evaluate.Outcome, s Settings) registry.Thresholds {
+	normal := slices.DeleteFunc(slices.Clone(outcomes), func(o evaluate.Outcome) bool { return o.Row.Label != dataset.Normal })
+	slices.SortStableFunc(normal, func(a, b evaluate.Outcome) int { return cmp.Compare(b.Result.Score, a.Result.Score) })
+	rows := make([]dataset.Row, len(normal))
+	for i, o := range normal {
+		rows[i] = o.Row
+	}
+	// sparing returns the lowest threshold that flags no more than a share of the rows, by number and by weight.
+	weights := sourceWeights(rows)
+	sparing := func(share float64) float64 {
+		allowed, flagged := share*float64(len(rows)), 0.0
+		for i, weight := range weights {
+			if flagged += weight; max(flagged, float64(i+1)) > allowed {
+				return min(1, math.Nextafter(normal[i].Result.Score, 2))
+			}
+		}
+		return 0
+	}
+
+	t := registry.Thresholds{Review: max(0.5, sparing(s.FalseAlarms))}
+	if s.AllowBlock && len(rows) > 0 && slices.Max(dataset.Groups(rows))+1 >= blockGroups {
+		t.Block = max(0.99, t.Review, sparing(falseBlocks))
+	}
+	return t
+}
