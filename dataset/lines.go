@@ -119,7 +119,7 @@ func (r *lineReader) nextFilled() (line, error) {
 }
 
 func (r *lineReader) check(l line) error {
-	if utf8.ValidString(l.text) && !strings.ContainsRune(l.text, 0) && !(r.decoded && strings.Contains(l.text, "\ufffd")) {
+	if utf8.ValidString(l.text) && !strings.ContainsRune(l.text, 0) && (!r.decoded || !strings.Contains(l.text, "\ufffd")) {
 		return nil
 	}
 	return &RowError{l.number, fmt.Errorf("not %s text: name the file's character set with --encoding, such as windows-1252", r.encoding)}

@@ -28,17 +28,28 @@ func (s *scanner) address(at, wordEnd int) int {
 			return s.linkAfterScheme(link{start: at, scheme: word}, start)
 		}
 	}
-	if strings.IndexByte(".-_+@", s.byteAt(wordEnd)) < 0 {
+	if at < s.noLinkUntil || strings.IndexByte(".-_+@", s.byteAt(wordEnd)) < 0 {
 		return at
 	}
-	if local := s.nameEnd(at, ".-_+"); s.byteAt(local) == '@' {
-		if end := s.nameEnd(local+1, ".-"); strings.Contains(s.text[local:end], ".") {
+	if at >= s.noMailUntil {
+		s.noMailUntil = s.nameEnd(at, ".-_+")
+		if end := s.mailEnd(s.noMailUntil); end > s.noMailUntil {
 			s.out.Append("<email>")
 			return end
 		}
 	}
-	s.plainUntil = s.nameEnd(at, ".-")
-	return s.bareLink(at, s.plainUntil)
+	s.noLinkUntil = s.nameEnd(at, ".-")
+	return s.bareLink(at, s.noLinkUntil)
+}
+
+// mailEnd returns the end of an @ and a domain, or at if they are not there.
+func (s *scanner) mailEnd(at int) int {
+	if s.byteAt(at) == '@' {
+		if end := s.nameEnd(at+1, ".-"); strings.Contains(s.text[at:end], ".") {
+			return end
+		}
+	}
+	return at
 }
 
 func (s *scanner) skip(at int, chars string) int {

@@ -82,6 +82,7 @@ func TestLinks(t *testing.T) {
 		"https://sites.google.com/view/0example":  "<link> <link:hosted> <link:path>",
 		"http://192.0.2.7:8080/x":                 "<link> <link:http> <link:ip>",
 		"https://pаy.example":                     "<link> <link:no-suffix> <link:international>",
+		"tap here.https://example.com":            "tap here <link> <suffix:com>",
 		"go to example.com.Thanks":                "go to <link> <suffix:com> thanks",
 		"example.com으로 접속":                        "<link> <suffix:com> 으로 접속",
 		"write to first.last+tag@example.com now": "write to <email> now",

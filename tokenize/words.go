@@ -33,8 +33,8 @@ type scanner struct {
 	words
 	text string
 	out  *Tokens
-	// No link or mail address starts before plainUntil. It keeps the search for them linear.
-	plainUntil int
+	// How far searches have already failed, so that they look at each byte once.
+	noLinkUntil, noMailUntil int
 }
 
 type class uint8
@@ -118,7 +118,7 @@ func (s *scanner) next(at int) int {
 	}
 
 	end, runs := s.alphanumericEnd(at)
-	if at >= s.plainUntil && (s.byteAt(end) != ' ' || isScheme(s.text[at:end])) {
+	if s.byteAt(end) != ' ' || isScheme(s.text[at:end]) {
 		if linkEnd := s.address(at, end); linkEnd > at {
 			return linkEnd
 		}

@@ -18,7 +18,7 @@ const (
 
 // augment returns one epoch's varied copies of the examples.
 func augment(examples []example, rng *rand.Rand) []example {
-	normal := slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.classes[0] != normalClass })
+	normal := slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.credits[normalClass] == 0 })
 	varied := slices.Clone(examples)
 	for i, e := range varied {
 		parts := [2][]int32{e.ids}

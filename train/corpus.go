@@ -2,7 +2,6 @@ package train
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
@@ -16,8 +15,8 @@ const normalClass = 0
 
 type example struct {
 	ids []int32
-	// classes has the one right class, or for spam the two.
-	classes []int
+	// credits says how right each class is: 1 for the row's label, or for both that spam may be, and otherwise 0.
+	credits []float64
 	weight  float64
 }
 
@@ -100,14 +99,15 @@ func tokenizeAll(tokenizer tokenize.Tokenizer, rows []dataset.Row) []tokenize.To
 
 // examples leaves out rows without tokens, which no model is asked about.
 func (c *corpus) examples(rows []dataset.Row, tokens []tokenize.Tokens, weights []float64) []example {
-	classes := map[string][]int{dataset.Spam: {slices.Index(c.labels, dataset.Promo), slices.Index(c.labels, dataset.Fraud)}}
+	credits := map[string][]float64{dataset.Spam: {0, 1, 1}} // Spam is left only where there are all three classes.
 	for i, label := range c.labels {
-		classes[label] = []int{i}
+		credits[label] = make([]float64, len(c.labels))
+		credits[label][i] = 1
 	}
 	var examples []example
 	for i, row := range rows {
 		if tokens[i].Len() > 0 {
-			examples = append(examples, example{c.vocabulary.AppendIDs(nil, &tokens[i]), classes[row.Label], weights[i]})
+			examples = append(examples, example{c.vocabulary.AppendIDs(nil, &tokens[i]), credits[row.Label], weights[i]})
 		}
 	}
 	return examples

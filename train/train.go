@@ -77,12 +77,13 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 	digest := roundToHalves(network)
 	manifest.Version = cmp.Or(o.Version, digest)
 	manifest.Calibration, _ = calibrate(data.validation, run.validationLogits())
-	model, outcomes, err := validate(ctx, manifest, data, network)
+	_, outcomes, err := validate(ctx, manifest, data, network)
 	if err != nil {
 		return nil, err
 	}
 	manifest.Thresholds = chooseThresholds(outcomes, o.Settings)
-	if model, outcomes, err = validate(ctx, manifest, data, network); err != nil {
+	model, outcomes, err := validate(ctx, manifest, data, network)
+	if err != nil {
 		return nil, err
 	}
 	return &Result{

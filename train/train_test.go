@@ -193,8 +193,8 @@ func TestWordsOfOneTopicGetSimilarVectors(t *testing.T) {
 }
 
 func TestLossSlopesMatchFiniteDifferences(t *testing.T) {
-	for _, classes := range [][]int{{0}, {1, 2}} {
-		e, logits, slopes := example{classes: classes, weight: 1.5}, []float32{0.3, -1, 2}, make([]float64, 3)
+	for _, credits := range [][]float64{{1, 0, 0}, {0, 0.3, 1}} {
+		e, logits, slopes := example{credits: credits, weight: 1.5}, []float32{0.3, -1, 2}, make([]float64, 3)
 		loss := e.loss(slopes, uncalibrated(3), logits)
 		for class, slope := range slopes {
 			shifted := uncalibrated(3)
@@ -209,11 +209,11 @@ func TestCalibrationUndoesOverconfidence(t *testing.T) {
 	var examples []example
 	var logits [][]float32
 	for range 20000 {
-		odds, class := 2*rng.NormFloat64(), 0
+		odds, class := 2*rng.NormFloat64(), 0.0
 		if rng.Float64() < 1/(1+math.Exp(-odds)) {
 			class = 1
 		}
-		examples, logits = append(examples, example{classes: []int{class}, weight: 1}), append(logits, []float32{0, float32(4 * (odds + 1))})
+		examples, logits = append(examples, example{credits: []float64{1 - class, class}, weight: 1}), append(logits, []float32{0, float32(4 * (odds + 1))})
 	}
 	c, _ := calibrate(examples, logits)
 	assert.InDelta(t, 0.25, c.Scale, 0.02)
@@ -261,7 +261,7 @@ func BenchmarkTraining(b *testing.B) {
 			nn.Randomize(network, rng)
 			batch := make([]example, 64)
 			for i := range batch {
-				batch[i] = example{classes: []int{i % 2}, weight: 1}
+				batch[i] = example{credits: []float64{float64(i % 2), float64(1 - i%2)}, weight: 1}
 				for range length {
 					batch[i].ids = append(batch[i].ids, rng.Int32N(8000))
 				}

@@ -1,0 +1,18 @@
+// Package dialsieve is an SDK that detects phone fraud. This package holds only the overview.
+//
+// To judge messages, import detector and the models that you need:
+//
+//	import (
+//		"github.com/dialsieve/dialsieve/detector"
+//		_ "github.com/dialsieve/dialsieve/models/all"
+//	)
+//
+//	result, err := detector.DetectSMS(ctx, detector.SMS{Text: text})
+//
+// That needs no cgo, no download and no set-up call. The other packages are for models of your own:
+//
+//   - registry maps a language and modality to a model.
+//   - models opens and saves model bundles.
+//   - dataset reads labelled files, train learns from them, and evaluate measures the result.
+//   - tokenize turns text into the tokens that models read.
+package dialsieve
