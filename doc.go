@@ -14,5 +14,6 @@
 //   - registry maps a language and modality to a model.
 //   - models opens and saves model bundles.
 //   - dataset reads labelled files, train learns from them, and evaluate measures the result.
+//   - export writes a model as ONNX, and session runs models in ONNX Runtime.
 //   - tokenize turns text into the tokens that models read.
 package dialsieve

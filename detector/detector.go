@@ -18,6 +18,7 @@ import (
 // their models' weights, so one for each tenant is cheap.
 type Detector struct {
 	registry   *registry.Registry
+	engine     registry.Engine
 	thresholds map[registry.Key]registry.Thresholds
 	maxAction  Action
 	invalid    error
@@ -80,11 +81,23 @@ func (d *Detector) Warm(ctx context.Context, keys ...registry.Key) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if _, err := d.registry.Model(key); err != nil {
+		if _, err := d.model(ctx, key); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// model returns the one for a key, ready to score.
+func (d *Detector) model(ctx context.Context, key registry.Key) (registry.Model, error) {
+	model, err := d.registry.Model(key)
+	if err == nil && d.engine != nil {
+		model, err = d.engine.Load(ctx, model)
+	}
+	if user, ok := model.(registry.EngineUser); ok && err == nil && user.NeedsEngine() {
+		return nil, fmt.Errorf("%s: %w", key, ErrNeedsEngine)
+	}
+	return model, err
 }
 
 func (d *Detector) judge(ctx context.Context, req request) (Result, error) {
@@ -106,7 +119,7 @@ func (d *Detector) judge(ctx context.Context, req request) (Result, error) {
 	if why != "" {
 		return unknown(why), nil
 	}
-	model, err := d.registry.Model(key)
+	model, err := d.model(ctx, key)
 	if err != nil {
 		return Result{}, err
 	}

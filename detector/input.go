@@ -15,6 +15,7 @@ const (
 // Errors match these with errors.Is.
 var (
 	ErrNoModel     = registry.ErrNoModel
+	ErrNeedsEngine = registry.ErrNeedsEngine
 	ErrTooLong     = errors.New("input too long")
 	ErrInvalidText = errors.New("text is not valid UTF-8")
 )

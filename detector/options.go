@@ -22,6 +22,18 @@ func WithRegistry(r *registry.Registry) Option {
 	}
 }
 
+// WithEngine runs the models on an engine, such as a session.Pool, in place of the native one.
+// Detectors may share it. Closing it is up to the caller.
+func WithEngine(e registry.Engine) Option {
+	return func(d *Detector) error {
+		if e == nil {
+			return errors.New("WithEngine: the engine is nil")
+		}
+		d.engine = e
+		return nil
+	}
+}
+
 // WithThresholds replaces the thresholds of the model for a key.
 func WithThresholds(key registry.Key, t registry.Thresholds) Option {
 	return func(d *Detector) error {

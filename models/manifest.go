@@ -22,7 +22,9 @@ const maxWindow = 4096
 // Manifest is everything about a model but its vocabulary and weights.
 type Manifest struct {
 	registry.Info
-	Architecture arch.Spec `json:"architecture"`
+	// A model has an Architecture, or else is an ONNX file of its user's.
+	Architecture arch.Spec `json:"architecture,omitzero"`
+	ONNX         *ONNX     `json:"onnx,omitempty"`
 	Normalizer   int       `json:"normalizer"`
 	Tokenizer    string    `json:"tokenizer"`
 	// Window is the most tokens that the network reads at once. Longer text is read in
@@ -37,6 +39,11 @@ type Manifest struct {
 type Calibration struct {
 	Scale float64   `json:"scale"`
 	Bias  []float64 `json:"bias"`
+}
+
+// Uncalibrated returns the plain softmax.
+func Uncalibrated(labels int) Calibration {
+	return Calibration{Scale: 1, Bias: make([]float64, labels)}
 }
 
 // Apply sets one probability for each logit.
@@ -65,6 +72,8 @@ func (m Manifest) Check() error {
 	switch {
 	case m.Normalizer != tokenize.NormalizerVersion:
 		return fmt.Errorf("the model needs normalizer %d, and this dialsieve has %d: upgrade it or retrain", m.Normalizer, tokenize.NormalizerVersion)
+	case (m.ONNX == nil) == (m.Architecture.Name == ""):
+		return errors.New(`it needs either an "architecture" or an "onnx" section`)
 	case m.Window < 2 || m.Window > maxWindow:
 		return fmt.Errorf("the window is %d tokens: it must be from 2 to %d", m.Window, maxWindow)
 	case !slices.Equal(labels, []string{"fraud", "normal"}) && !slices.Equal(labels, []string{"fraud", "normal", "promo"}):

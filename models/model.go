@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/dialsieve/dialsieve/internal/nn"
+	"github.com/dialsieve/dialsieve/internal/onnx"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
 )
@@ -18,8 +19,10 @@ type Model struct {
 	manifest   Manifest
 	vocabulary *tokenize.Vocabulary
 	tokenizer  tokenize.Tokenizer
-	// network is as it was trained and is saved; optimized is what runs.
-	network, optimized nn.Layer
+	// A model has a network, as it was trained and is saved, or else its user's graph.
+	network nn.Layer
+	graph   *onnx.Classifier
+	runner  Runner
 }
 
 // New is for package train. The network must be the manifest's, and must not change afterwards.
@@ -31,7 +34,7 @@ func New(manifest Manifest, vocabulary *tokenize.Vocabulary, network nn.Layer) (
 	if err != nil {
 		return nil, err
 	}
-	return &Model{manifest, vocabulary, tokenizer, network, nn.Optimize(network)}, nil
+	return &Model{manifest: manifest, vocabulary: vocabulary, tokenizer: tokenizer, network: network, runner: newNative(network)}, nil
 }
 
 // Info implements [registry.Model].
@@ -40,12 +43,15 @@ func (m *Model) Info() registry.Info { return m.manifest.Info }
 // Manifest describes the model. Its slices and maps must not be changed.
 func (m *Model) Manifest() Manifest { return m.manifest }
 
+// Vocabulary gives the ids that the network reads.
+func (m *Model) Vocabulary() *tokenize.Vocabulary { return m.vocabulary }
+
 // scratch is the memory of one call to Score.
 type scratch struct {
 	tokens        tokenize.Tokens
 	ids           []int32
 	windows       [][]int32
-	pass          nn.Pass
+	logits        []float32
 	probabilities []float64
 }
 
@@ -75,9 +81,12 @@ func (m *Model) Score(ctx context.Context, in registry.Input) (registry.Probabil
 		if err := ctx.Err(); err != nil {
 			return registry.Probabilities{}, err
 		}
-		logits := s.pass.Infer(m.optimized, windows)
-		for i := range windows {
-			m.manifest.Calibration.Apply(s.probabilities, logits.Row(i))
+		var err error
+		if s.logits, err = m.runner.Run(ctx, s.logits[:0], windows); err != nil {
+			return registry.Probabilities{}, err
+		}
+		for logits := range slices.Chunk(s.logits, len(s.probabilities)) {
+			m.manifest.Calibration.Apply(s.probabilities, logits)
 			if p := m.byLabel(s.probabilities); !(p.Fraud <= worst.Fraud) {
 				worst = p
 			}

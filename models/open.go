@@ -25,16 +25,19 @@ var (
 	ErrNewer   = errors.New("bundle from a newer dialsieve")
 )
 
+const byteOrderMark = "\ufeff"
+
 // stored is the content of ManifestFile.
 type stored struct {
 	Format int `json:"format"`
 	Manifest
 	Vocabulary storedFile `json:"vocabulary"`
-	Weights    storedFile `json:"weights"`
+	Weights    storedFile `json:"weights"` // safetensors, or the ONNX file
 }
 
 type storedFile struct {
-	Name   string `json:"file"`
+	Name string `json:"file"`
+	// SHA256 may be left out of a manifest that is written by hand.
 	SHA256 string `json:"sha256"`
 }
 
@@ -48,7 +51,7 @@ func (f storedFile) read(folder fs.FS) ([]byte, error) {
 		return nil, fmt.Errorf("%q is not the name of a file in the bundle", f.Name)
 	}
 	data, err := fs.ReadFile(folder, f.Name)
-	if err == nil && !strings.EqualFold(checksum(data), f.SHA256) {
+	if err == nil && f.SHA256 != "" && !strings.EqualFold(checksum(data), f.SHA256) {
 		return nil, fmt.Errorf("%s does not match its checksum", f.Name)
 	}
 	return data, err
@@ -77,7 +80,7 @@ func readManifest(folder fs.FS) (stored, error) {
 		return s, fmt.Errorf("not a model bundle: %w", err)
 	}
 	// The format is read even where other fields have changed their types.
-	err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\ufeff")), &s)
+	err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), byteOrderMark)), &s)
 	switch {
 	case s.Format > Format:
 		return s, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrNewer, s.Format, Format)
@@ -86,6 +89,9 @@ func readManifest(folder fs.FS) (stored, error) {
 	case err == nil && s.Format < 1:
 		err = errors.New("it has no format version")
 	case err == nil:
+		if s.Calibration.Scale == 0 && s.Calibration.Bias == nil {
+			s.Calibration = Uncalibrated(len(s.Labels))
+		}
 		err = s.Check()
 	}
 	if err != nil {
@@ -99,15 +105,18 @@ func (s stored) load(folder fs.FS) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	vocabulary, err := tokenize.ParseVocabulary(string(lines))
-	if err != nil {
-		return nil, err
-	}
-	network, err := s.Architecture.Build(vocabulary.Len(), len(s.Labels))
+	vocabulary, err := tokenize.ParseVocabulary(strings.TrimPrefix(string(lines), byteOrderMark))
 	if err != nil {
 		return nil, err
 	}
 	weights, err := s.Weights.read(folder)
+	if err != nil {
+		return nil, err
+	}
+	if s.ONNX != nil {
+		return s.loadONNX(vocabulary, weights)
+	}
+	network, err := s.Architecture.Build(vocabulary.Len(), len(s.Labels))
 	if err != nil {
 		return nil, err
 	}

@@ -11,19 +11,19 @@ import (
 )
 
 // dataFile matches the names that Save gives to a bundle's data, and no others.
-var dataFile = regexp.MustCompile(`^(vocabulary-[0-9a-f]{12}\.txt|weights-[0-9a-f]{12}\.safetensors)$`)
+var dataFile = regexp.MustCompile(`^(vocabulary-[0-9a-f]{12}\.txt|weights-[0-9a-f]{12}\.(safetensors|onnx))$`)
 
 // Save writes the bundle and its model card into dir, in place of any bundle there.
 //
 // Data files are named by their checksums and the manifest is replaced after them, so
 // a crash leaves the old bundle or the new one, whole.
 func (m *Model) Save(dir, card string) error {
-	weights, err := encodeWeights(m.network.Params())
+	weights, extension, err := m.weightsFile()
 	if err != nil {
 		return err
 	}
 	vocabulary := []byte(m.vocabulary.String())
-	s := stored{Format, m.manifest, nameFor("vocabulary", ".txt", vocabulary), nameFor("weights", ".safetensors", weights)}
+	s := stored{Format, m.manifest, nameFor("vocabulary", ".txt", vocabulary), nameFor("weights", extension, weights)}
 	manifest, err := json.MarshalIndent(s, "", "  ")
 	if err != nil {
 		return err
@@ -47,6 +47,14 @@ func (m *Model) Save(dir, card string) error {
 		}
 	}
 	return err
+}
+
+func (m *Model) weightsFile() (data []byte, extension string, err error) {
+	if m.graph != nil {
+		return m.graph.File, ".onnx", nil
+	}
+	data, err = encodeWeights(m.network.Params())
+	return data, ".safetensors", err
 }
 
 func nameFor(stem, extension string, data []byte) storedFile {

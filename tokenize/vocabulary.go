@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The first two ids of every vocabulary.
+// The first two ids of every vocabulary that dialsieve makes.
 const (
 	PadID     = 0
 	UnknownID = 1
@@ -16,8 +16,9 @@ const reserved = "<pad>\n<unk>\n"
 
 // Vocabulary numbers tokens. It does not change once made.
 type Vocabulary struct {
-	lines string
-	ids   map[string]int32
+	lines   string
+	ids     map[string]int32
+	unknown int32
 }
 
 // NewVocabulary numbers the given tokens in order, after the two reserved ids.
@@ -30,7 +31,7 @@ func NewVocabulary(tokens []string) (*Vocabulary, error) {
 
 // ParseVocabulary reads the form that [Vocabulary.String] writes.
 func ParseVocabulary(lines string) (*Vocabulary, error) {
-	v := &Vocabulary{lines: lines, ids: make(map[string]int32, strings.Count(lines, "\n"))}
+	v := &Vocabulary{lines: lines, unknown: UnknownID, ids: make(map[string]int32, strings.Count(lines, "\n"))}
 	for line := range strings.Lines(lines) {
 		token, id := strings.TrimRight(line, "\r\n"), len(v.ids)
 		if v.ids[token] = int32(id); len(v.ids) == id || token == "" {
@@ -49,12 +50,25 @@ func (v *Vocabulary) String() string { return v.lines }
 // Len returns the number of ids.
 func (v *Vocabulary) Len() int { return len(v.ids) }
 
+// ID returns a token's id, if it has one.
+func (v *Vocabulary) ID(token string) (id int32, ok bool) {
+	id, ok = v.ids[token]
+	return id, ok
+}
+
+// WithUnknown returns a copy that gives unknown tokens another id, for a vocabulary from elsewhere.
+func (v *Vocabulary) WithUnknown(id int32) *Vocabulary {
+	other := *v
+	other.unknown = id
+	return &other
+}
+
 // AppendIDs appends the id of each token to dst.
 func (v *Vocabulary) AppendIDs(dst []int32, tokens *Tokens) []int32 {
 	for i := range tokens.Len() {
 		id, ok := v.ids[string(tokens.At(i))]
 		if !ok {
-			id = UnknownID
+			id = v.unknown
 		}
 		dst = append(dst, id)
 	}

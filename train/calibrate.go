@@ -9,10 +9,6 @@ import (
 	"github.com/dialsieve/dialsieve/models"
 )
 
-func uncalibrated(classes int) models.Calibration {
-	return models.Calibration{Scale: 1, Bias: make([]float64, classes)}
-}
-
 // calibrate fits a scale and biases to held-out examples, which undoes both overconfidence
 // and the balancing of classes. It also returns the mean loss that is left.
 func calibrate(examples []example, logits [][]float32) (models.Calibration, float64) {

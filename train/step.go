@@ -5,6 +5,7 @@ import (
 
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/internal/parallel"
+	"github.com/dialsieve/dialsieve/models"
 )
 
 // stepper learns from one batch at a time, with a share of it on each core.
@@ -39,7 +40,7 @@ func (s *stepper) step(batch []example, rng *rand.Rand) {
 		from, to := bounds[i], bounds[i+1]
 		logits := passes[i].Train(s.network, s.sequences[from:to], s.seeds[from:to])
 		grad := passes[i].Grad(logits)
-		identity, slopes := uncalibrated(logits.Cols), make([]float64, logits.Cols)
+		identity, slopes := models.Uncalibrated(logits.Cols), make([]float64, logits.Cols)
 		for row, e := range batch[from:to] {
 			e.loss(slopes, identity, logits.Row(row))
 			for class, slope := range slopes {

@@ -59,7 +59,7 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 	manifest := models.Manifest{
 		Info:         registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key, Thresholds: registry.Thresholds{Review: 0.5}},
 		Architecture: o.Architecture, Normalizer: tokenize.NormalizerVersion, Tokenizer: o.Tokenizer,
-		Window: messageWindow, Labels: data.labels, Calibration: uncalibrated(len(data.labels)),
+		Window: messageWindow, Labels: data.labels, Calibration: models.Uncalibrated(len(data.labels)),
 	}
 	if err := manifest.Check(); err != nil {
 		return nil, err

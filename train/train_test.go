@@ -21,6 +21,7 @@ import (
 	"github.com/dialsieve/dialsieve/internal/fixture"
 	"github.com/dialsieve/dialsieve/internal/kernel"
 	"github.com/dialsieve/dialsieve/internal/nn"
+	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
 )
@@ -195,9 +196,9 @@ func TestWordsOfOneTopicGetSimilarVectors(t *testing.T) {
 func TestLossSlopesMatchFiniteDifferences(t *testing.T) {
 	for _, credits := range [][]float64{{1, 0, 0}, {0, 0.3, 1}} {
 		e, logits, slopes := example{credits: credits, weight: 1.5}, []float32{0.3, -1, 2}, make([]float64, 3)
-		loss := e.loss(slopes, uncalibrated(3), logits)
+		loss := e.loss(slopes, models.Uncalibrated(3), logits)
 		for class, slope := range slopes {
-			shifted := uncalibrated(3)
+			shifted := models.Uncalibrated(3)
 			shifted.Bias[class] = 1e-6
 			assert.InDelta(t, (e.loss(make([]float64, 3), shifted, logits)-loss)/1e-6, slope, 1e-5)
 		}

@@ -14,10 +14,12 @@ import (
 )
 
 // openModel takes an embedded model's name, or else a bundle's folder.
-func openModel(nameOrDir string) (registry.Model, error) {
+func openModel(nameOrDir string) (*models.Model, error) {
 	for _, key := range registry.Default.Keys() {
 		if key.String() == nameOrDir {
-			return registry.Default.Model(key)
+			model, err := registry.Default.Model(key)
+			bundle, _ := model.(*models.Model) // The command registers nothing else.
+			return bundle, err
 		}
 	}
 	if _, err := os.Stat(nameOrDir); errors.Is(err, fs.ErrNotExist) {
@@ -32,23 +34,26 @@ func openModel(nameOrDir string) (registry.Model, error) {
 
 // modelFlags chooses what judges the input.
 type modelFlags struct {
-	model string
+	model  string
+	engine engineFlags
 }
 
 func (f *modelFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.model, "model", "", "an embedded model's `NAME`, or a bundle's folder")
+	f.engine.add(cmd)
 }
 
 // detector returns one with its models loaded, and the modality to ask it about.
-// An empty modality is the chosen model's own.
+// An empty modality is the chosen model's own. The caller closes the engine.
 func (f *modelFlags) detector(cmd *cobra.Command, modality registry.Modality, language string) (*detector.Detector, registry.Modality, error) {
 	base, err := registry.BaseLanguage(language)
 	if err != nil {
 		return nil, "", err
 	}
 	if f.model == "" {
-		d := detector.New()
-		if base != "" {
+		options, err := f.engine.start(false)
+		d := detector.New(options...)
+		if base != "" && err == nil {
 			err = d.Warm(cmd.Context(), registry.Key{Language: base, Modality: modality})
 		}
 		return d, modality, err
@@ -66,6 +71,10 @@ func (f *modelFlags) detector(cmd *cobra.Command, modality registry.Modality, la
 	if err := only.Add(model); err != nil {
 		return nil, "", err
 	}
-	d := detector.New(detector.WithRegistry(only))
+	options, err := f.engine.start(model.NeedsEngine())
+	if err != nil {
+		return nil, "", err
+	}
+	d := detector.New(append(options, detector.WithRegistry(only))...)
 	return d, key.Modality, d.Warm(cmd.Context())
 }

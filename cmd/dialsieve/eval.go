@@ -59,11 +59,13 @@ func evalCommand() *cobra.Command {
 	flags.AddFlagSet(settings)
 	settings.VisitAll(func(flag *pflag.Flag) { cmd.MarkFlagsMutuallyExclusive("model", flag.Name) })
 	cmd.MarkFlagsMutuallyExclusive("model", "folds")
+	cmd.MarkFlagsMutuallyExclusive("engine", "folds")
 	cmd.MarkFlagsOneRequired("model", "folds")
 	return cmd
 }
 
 func (f *evalFlags) runModel(cmd *cobra.Command, rows []dataset.Row) ([]evaluate.Outcome, error) {
+	defer f.choice.engine.close()
 	d, modality, err := f.choice.detector(cmd, "", f.language)
 	if err != nil {
 		return nil, err

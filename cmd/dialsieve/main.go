@@ -36,7 +36,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(smsCommand(), trainCommand(args), evalCommand(), modelsCommand())
+	root.AddCommand(smsCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

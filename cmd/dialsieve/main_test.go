@@ -16,7 +16,9 @@ import (
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
 	"github.com/dialsieve/dialsieve/internal/fixture"
+	"github.com/dialsieve/dialsieve/internal/onnx"
 	"github.com/dialsieve/dialsieve/models"
+	"github.com/dialsieve/dialsieve/session"
 )
 
 const scam = "Your account is locked. Verify your card today at http://secure-login.example.net/verify"
@@ -110,6 +112,8 @@ func TestACommandThatCannotRunSaysWhy(t *testing.T) {
 	damaged, out := t.TempDir(), filepath.Join(t.TempDir(), "out")
 	require.NoError(t, os.WriteFile(filepath.Join(damaged, models.ManifestFile), []byte("{"), 0o600))
 	for want, args := range map[string][]string{
+		"unknown engine":           {"sms", "text", "--engine", "tpu"},
+		"needs --engine cuda":      {"sms", "text", "--devices", "1"},
 		"in quotes":                {"sms", "two", "words"},
 		"not both":                 {"sms", "text", "--input", "-"},
 		"absent.csv":               {"sms", "--input", "absent.csv"},
@@ -127,4 +131,25 @@ func TestACommandThatCannotRunSaysWhy(t *testing.T) {
 		assert.Contains(t, stderr, want)
 	}
 	assert.NoDirExists(t, out)
+}
+
+func TestExportWritesTheGraphAndItsVocabulary(t *testing.T) {
+	stem := filepath.Join(t.TempDir(), "en")
+	assert.Equal(t, fmt.Sprintf("Saved %s.onnx and %[1]s.vocabulary.txt\n", stem), succeed(t, "", "export", "en-sms", "--out", stem+".onnx"))
+	assert.FileExists(t, stem+".onnx")
+}
+
+func TestTheONNXEngine(t *testing.T) {
+	pool, err := session.New(session.Options{})
+	if err != nil {
+		status, stdout, stderr := command(t, "", "sms", "--engine", "onnx", scam)
+		assert.Equal(t, 2, status)
+		assert.Empty(t, stdout)
+		assert.Contains(t, stderr, "install")
+		t.Skip(err)
+	}
+	require.NoError(t, pool.Close())
+	assert.Equal(t, succeed(t, "", "sms", scam), succeed(t, "", "sms", "--engine", "onnx", scam))
+	own := fixture.Foreign{Type: onnx.Int64, Columns: 2}.Bundle(t, nil)
+	assert.Equal(t, "fraud: review (score 0.881, model foreign@1)\n", succeed(t, "", "sms", "--model", own, "urgente"))
 }

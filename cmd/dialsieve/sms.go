@@ -36,6 +36,7 @@ func smsCommand() *cobra.Command {
 			case len(args) == 0 && input.path == "":
 				input.path = "-"
 			}
+			defer choice.engine.close()
 			d, _, err := choice.detector(cmd, registry.SMS, language)
 			if err != nil {
 				return err

@@ -5,12 +5,15 @@ import "github.com/dialsieve/dialsieve/internal/kernel"
 // activation applies a function to every element.
 type activation struct {
 	weightless
+	operator string // in ONNX
 	forward  func(y, x []float32)
 	backward func(dx, dy, y []float32)
 }
 
 // ReLU returns the layer max(x, 0).
-func ReLU() Layer { return &activation{forward: kernel.ReLU, backward: kernel.ReLUGrad} }
+func ReLU() Layer {
+	return &activation{operator: "Relu", forward: kernel.ReLU, backward: kernel.ReLUGrad}
+}
 
 func (l *activation) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.tensor(x.starts, x.Cols)
@@ -20,3 +23,5 @@ func (l *activation) Forward(p *Pass, x *Tensor) *Tensor {
 	}
 	return y
 }
+
+func (l *activation) Export(x Symbol) Symbol { return x.then(l.operator) }

@@ -1,6 +1,9 @@
 package nn
 
-import "github.com/dialsieve/dialsieve/internal/kernel"
+import (
+	"github.com/dialsieve/dialsieve/internal/kernel"
+	"github.com/dialsieve/dialsieve/internal/onnx"
+)
 
 // conv is a dense layer over each step's window of neighbours, with zeros past the
 // ends of a sequence. An even width reaches one step further ahead than behind.
@@ -43,4 +46,11 @@ func eachWindow(layout *Tensor, width, behind int, windows, steps kernel.Matrix,
 func overlap(window []float32, steps kernel.Matrix, at, width, first, end int) (inWindow, inSteps []float32) {
 	from, to := max(at, first), min(at+width, end)
 	return window[(from-at)*steps.Cols : (to-at)*steps.Cols], steps.Data[from*steps.Cols : to*steps.Cols]
+}
+
+func (l *conv) Export(x Symbol) Symbol {
+	g, in, filters := x.graph, l.weight.Rows/l.width, l.weight.Cols
+	weight := x.is(g.Weights(l.weight.Name, l.weight.Data, l.width, in, filters)).named("wif").as("fiw")
+	x = x.zeroPadded().as("bct")
+	return x.is(g.OpWith("Conv", []string{x.name, weight.name, x.vector(l.bias)}, onnx.Ints("pads", l.behind(), l.width-1-l.behind())))
 }

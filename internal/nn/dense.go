@@ -34,3 +34,7 @@ func (l *dense) addGradients(p *Pass, x, dy kernel.Matrix) {
 	p.terms = append(p.terms, term{param: l.weight, x: x, dy: dy})
 	p.addColumnSums(l.bias, dy)
 }
+
+func (l *dense) Export(x Symbol) Symbol {
+	return x.columnsLast().then("MatMul", x.matrix(l.weight)).then("Add", x.vector(l.bias))
+}

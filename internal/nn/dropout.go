@@ -46,3 +46,5 @@ func (l dropout) fill(mask []float32, rng *rand.PCG) {
 		bits >>= 8
 	}
 }
+
+func (dropout) Export(x Symbol) Symbol { return x }

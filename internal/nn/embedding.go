@@ -24,3 +24,7 @@ func (l *embedding) Forward(p *Pass, x *Tensor) *Tensor {
 	}
 	return y
 }
+
+func (l *embedding) Export(x Symbol) Symbol {
+	return x.is(x.graph.Op("Gather", x.matrix(l.table), x.name)).named("btc")
+}

@@ -16,6 +16,8 @@ import (
 type Layer interface {
 	// Forward computes the output. In training it also records its backward step on p.
 	Forward(p *Pass, x *Tensor) *Tensor
+	// Export adds the same computation to an ONNX graph.
+	Export(x Symbol) Symbol
 	Params() []*Param
 }
 
@@ -69,4 +71,12 @@ func (s Sequence) Params() []*Param {
 		all = append(all, l.Params()...)
 	}
 	return all
+}
+
+// Export implements [Layer].
+func (s Sequence) Export(x Symbol) Symbol {
+	for _, l := range s {
+		x = l.Export(x)
+	}
+	return x
 }

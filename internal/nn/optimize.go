@@ -1,6 +1,12 @@
 package nn
 
-import "github.com/dialsieve/dialsieve/internal/kernel"
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/dialsieve/dialsieve/internal/kernel"
+)
 
 // Optimize rewrites a network for inference: dropout goes, and an embedding and the
 // convolution after it become one table. The result cannot be trained, and it does
@@ -31,6 +37,7 @@ func Optimize(l Layer) Layer {
 // tokenConv is a convolution over embeddings with the products done in advance.
 type tokenConv struct {
 	weightless
+	name string
 	// A token's row holds what it adds to the outputs around it, earliest first.
 	table        kernel.Matrix
 	bias         []float32
@@ -44,7 +51,7 @@ func foldConv(tokens *embedding, c *conv) *tokenConv {
 	for tap := range c.width {
 		kernel.MatMul(table.ColRange((c.width-1-tap)*filters, filters), zero, tokens.table.Matrix, c.weight.RowRange(tap*in, in))
 	}
-	return &tokenConv{table: table, bias: c.bias.Data, width: c.width, ahead: c.width - 1 - c.behind()}
+	return &tokenConv{name: c.weight.Name, table: table, bias: c.bias.Data, width: c.width, ahead: c.width - 1 - c.behind()}
 }
 
 func (l *tokenConv) Forward(p *Pass, x *Tensor) *Tensor {
@@ -60,4 +67,24 @@ func (l *tokenConv) Forward(p *Pass, x *Tensor) *Tensor {
 		}
 	}
 	return y
+}
+
+// Export looks up each tap's share in a table of its own, with one more row, of zeros, for padding.
+func (l *tokenConv) Export(x Symbol) Symbol {
+	g, tokens, filters := x.graph, l.table.Rows, len(l.bias)
+	ids := x.is(g.Op("Where", x.within().name, x.name, g.Int(tokens))).then("Pad", g.Ints(0, l.width-1-l.ahead, 0, l.ahead), g.Int(tokens))
+	shares := make([]string, l.width)
+	for tap := range shares {
+		table, part := kernel.NewMatrix(tokens+1, filters), l.table.ColRange((l.width-1-tap)*filters, filters)
+		for row := range tokens {
+			copy(table.Row(row), part.Row(row))
+			if tap == l.width-1-l.ahead { // This tap is never over padding, so it carries the bias.
+				kernel.Add(table.Row(row), l.bias)
+			}
+		}
+		end := cmp.Or(tap+1-l.width, math.MaxInt32)
+		shifted := ids.then("Slice", g.Ints(tap), g.Ints(end), g.Ints(1))
+		shares[tap] = g.Op("Gather", g.Weights(fmt.Sprint(l.name, ".tap", tap), table.Data, table.Rows, filters), shifted.name)
+	}
+	return x.is(g.Op("Sum", shares...)).named("btc")
 }

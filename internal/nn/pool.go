@@ -1,6 +1,9 @@
 package nn
 
-import "github.com/dialsieve/dialsieve/internal/kernel"
+import (
+	"github.com/dialsieve/dialsieve/internal/kernel"
+	"github.com/dialsieve/dialsieve/internal/onnx"
+)
 
 // maxPool keeps each column's maximum over runs of size steps. The last run may be short.
 type maxPool struct {
@@ -52,4 +55,12 @@ func (l maxPool) eachRun(x *Tensor, visit func(out, first, end int)) {
 			out++
 		}
 	}
+}
+
+func (l maxPool) Export(x Symbol) Symbol {
+	x = x.as("bct")
+	y := x.then("Add", x.lowPadding().name).
+		with("MaxPool", onnx.Ints("kernel_shape", l.size), onnx.Ints("strides", l.size), onnx.Ints("pads", 0, l.size-1))
+	y.lengths = x.is(x.lengths).then("Add", x.graph.Int(l.size-1)).then("Div", x.graph.Int(l.size)).name
+	return y
 }

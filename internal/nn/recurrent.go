@@ -1,10 +1,10 @@
 package nn
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/dialsieve/dialsieve/internal/kernel"
+	"github.com/dialsieve/dialsieve/internal/onnx"
 )
 
 // Cell is the kind of a recurrent layer.
@@ -14,10 +14,16 @@ type Cell struct {
 	gates, states int
 	step          func(state, x, u []float32)
 	stepBack      func(dState, dx, du, state, x, u []float32)
+	// operator is the fused one in ONNX, whose order of gates is ours.
+	operator   string
+	attributes []onnx.Attribute
 }
 
 // GRU is the gated recurrent unit.
-var GRU = &Cell{gates: 3, states: 1, step: kernel.GRU, stepBack: kernel.GRUGrad}
+var GRU = &Cell{
+	gates: 3, states: 1, step: kernel.GRU, stepBack: kernel.GRUGrad,
+	operator: "GRU", attributes: []onnx.Attribute{onnx.Int("linear_before_reset", 1)},
+}
 
 // Recurrent describes a recurrent layer. Its output is Size wide in each direction.
 type Recurrent struct {
@@ -30,6 +36,7 @@ type Recurrent struct {
 
 type recurrent struct {
 	Recurrent
+	name       string
 	directions []direction
 }
 
@@ -40,7 +47,7 @@ type direction struct {
 
 // Named builds the layer.
 func (r Recurrent) Named(name string) Layer {
-	l := &recurrent{Recurrent: r}
+	l := &recurrent{Recurrent: r, name: name}
 	add := func(prefix string) {
 		width := r.Cell.gates * r.Size
 		l.directions = append(l.directions, direction{newDense(prefix+".input", r.In, width), newDense(prefix+".state", r.Size, width)})
@@ -79,110 +86,29 @@ func (l *recurrent) Forward(p *Pass, x *Tensor) *Tensor {
 	return y
 }
 
-// longestFirst orders the sequences so that those still running at any step are a prefix.
-func longestFirst(p *Pass, x *Tensor) []int32 {
-	order := p.ints.take(x.sequences())
-	for s := range order {
-		order[s] = int32(s)
+func (l *recurrent) Export(x Symbol) Symbol {
+	var input, state, bias []float32
+	var scratch Pass
+	for _, d := range l.directions {
+		input = append(input, scratch.transposed(d.input.weight.Matrix).Data...)
+		state = append(state, scratch.transposed(d.state.weight.Matrix).Data...)
+		bias = slices.Concat(bias, d.input.bias.Data, d.state.bias.Data)
 	}
-	slices.SortFunc(order, func(a, b int32) int {
-		return cmp.Compare(x.starts[b+1]-x.starts[b], x.starts[a+1]-x.starts[a])
-	})
-	return order
-}
-
-// sweep is one direction's walk over a batch. Slot i holds sequence order[i].
-type sweep struct {
-	*recurrent
-	index int     // 0 forward, 1 reverse
-	x, y  *Tensor // the projected input, and the whole layer's output
-	order []int32
-	// For each row of x, in training: the state before the step, and its projection.
-	before, projected kernel.Matrix
-}
-
-func (s *sweep) length(slot int) int {
-	_, length := s.x.span(int(s.order[slot]))
-	return length
-}
-
-// row returns the row of x that a slot reads at step t.
-func (s *sweep) row(slot, t int) int {
-	first, length := s.x.span(int(s.order[slot]))
-	if s.index == 1 {
-		return first + length - 1 - t
+	g, n, width := x.graph, len(l.directions), l.Cell.gates*l.Size
+	attributes := append([]onnx.Attribute{onnx.Int("hidden_size", l.Size)}, l.Cell.attributes...)
+	if l.Bidirectional {
+		attributes = append(attributes, onnx.String("direction", "bidirectional"))
 	}
-	return first + t
-}
-
-func (s *sweep) forward(p *Pass) {
-	weights, running := s.directions[s.index].state, len(s.order)
-	state, buffer := p.zeros(running, s.Cell.states*s.Size), p.matrix(running, s.x.Cols)
-	hidden, out := state.ColRange(0, s.Size), s.y.ColRange(s.index*s.Size, s.Size)
-	if p.training() {
-		s.before, s.projected = p.matrix(s.x.Rows, state.Cols), p.matrix(s.x.Rows, s.x.Cols)
+	outputs := g.Node(l.Cell.operator, []string{
+		x.as("tbc").name,
+		g.Weights(l.name+".input", input, n, width, l.In),
+		g.Weights(l.name+".state", state, n, width, l.Size),
+		g.Weights(l.name+".bias", bias, n, 2*width),
+		x.is(x.lengths).with("Cast", onnx.Int("to", int(onnx.Int32))).name,
+	}, 2, attributes...)
+	// The outputs have an axis d for the directions, which joins the columns.
+	if l.Last {
+		return x.is(outputs[1]).named("dbc").as("bdc").then("Reshape", g.Ints(0, n*l.Size)).named("bc")
 	}
-	bias := kernel.Repeat(weights.bias.Data, running)
-	u := &bias // the projection of the zero state
-	for t := range s.length(0) {
-		for s.length(running-1) <= t {
-			running--
-		}
-		if t > 0 {
-			u, buffer.Rows, bias.Rows, hidden.Rows = &buffer, running, running, running
-			if t%2 == 0 {
-				kernel.MatMul(buffer, bias, hidden, weights.weight.Matrix)
-			} else {
-				kernel.MatMulReversed(buffer, bias, hidden, weights.weight.Matrix)
-			}
-		}
-		for slot := range running {
-			row := s.row(slot, t)
-			if p.training() {
-				copy(s.before.Row(row), state.Row(slot))
-				copy(s.projected.Row(row), u.Row(slot))
-			}
-			s.Cell.step(state.Row(slot), s.x.Row(row), u.Row(slot))
-			if !s.Last {
-				copy(out.Row(row), hidden.Row(slot))
-			}
-		}
-	}
-	if s.Last {
-		for slot, sequence := range s.order {
-			copy(out.Row(int(sequence)), hidden.Row(slot))
-		}
-	}
-}
-
-func (s *sweep) backward(p *Pass) {
-	weights := s.directions[s.index].state
-	transposed := p.transposed(weights.weight.Matrix)
-	dState, du := p.zeros(len(s.order), s.before.Cols), p.matrix(len(s.order), s.x.Cols)
-	dHidden, dOut := dState.ColRange(0, s.Size), p.Grad(s.y).ColRange(s.index*s.Size, s.Size)
-	dx, dProjected := p.Grad(s.x), p.matrix(s.x.Rows, s.x.Cols)
-	if s.Last {
-		for slot, sequence := range s.order {
-			copy(dHidden.Row(slot), dOut.Row(int(sequence)))
-		}
-	}
-	running := 0
-	for t := s.length(0) - 1; t >= 0; t-- {
-		for running < len(s.order) && s.length(running) > t {
-			running++
-		}
-		for slot := range running {
-			row := s.row(slot, t)
-			if !s.Last {
-				kernel.Add(dHidden.Row(slot), dOut.Row(row))
-			}
-			s.Cell.stepBack(dState.Row(slot), dx.Row(row), du.Row(slot), s.before.Row(row), s.x.Row(row), s.projected.Row(row))
-			copy(dProjected.Row(row), du.Row(slot))
-		}
-		if t > 0 {
-			earlier := dHidden.RowRange(0, running)
-			kernel.MatMul(earlier, earlier, du.RowRange(0, running), transposed)
-		}
-	}
-	weights.addGradients(p, s.before.ColRange(0, s.Size), dProjected)
+	return x.is(outputs[0]).named("tdbc").as("tbdc").then("Reshape", g.Ints(0, 0, n*l.Size)).named("tbc")
 }

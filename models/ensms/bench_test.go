@@ -1,37 +1,19 @@
 package ensms
 
 import (
-	"bytes"
-	"flag"
 	"maps"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/internal/fixture"
 )
-
-var benchFile = flag.String("messages", "", "a file of messages to benchmark on, in place of the test's own")
-
-func benchTexts(b *testing.B) (texts []string) {
-	if *benchFile == "" {
-		return slices.Sorted(maps.Keys(messages))
-	}
-	content, err := os.ReadFile(*benchFile)
-	require.NoError(b, err)
-	for row, err := range dataset.Read(bytes.NewReader(content), *benchFile, dataset.Options{}) {
-		require.NoError(b, err)
-		texts = append(texts, row.Text)
-	}
-	return texts
-}
 
 // BenchmarkDetectSMS times raw text to Result, with no language given.
 func BenchmarkDetectSMS(b *testing.B) {
-	texts, ctx := benchTexts(b), b.Context()
+	texts, ctx := fixture.Texts(b, slices.Sorted(maps.Keys(messages))), b.Context()
 	require.NoError(b, detector.Warm(ctx))
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {

@@ -1,0 +1,53 @@
+package models
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/dialsieve/dialsieve/internal/nn"
+	"github.com/dialsieve/dialsieve/internal/onnx"
+	"github.com/dialsieve/dialsieve/tokenize"
+)
+
+// ONNX says how to feed a classifier that was trained elsewhere.
+type ONNX struct {
+	onnx.Names
+	// Padding and Unknown are tokens of the vocabulary. They default to "<pad>" and "<unk>".
+	Padding string `json:"padding,omitempty"`
+	Unknown string `json:"unknown,omitempty"`
+}
+
+func (s stored) loadONNX(vocabulary *tokenize.Vocabulary, file []byte) (*Model, error) {
+	padding, unknown := cmp.Or(s.ONNX.Padding, "<pad>"), cmp.Or(s.ONNX.Unknown, "<unk>")
+	paddingID, hasPadding := vocabulary.ID(padding)
+	unknownID, hasUnknown := vocabulary.ID(unknown)
+	if !hasPadding || !hasUnknown {
+		return nil, fmt.Errorf(`%s must have the tokens %q and %q, or else name its own as "padding" and "unknown"`, s.Vocabulary.Name, padding, unknown)
+	}
+	m, err := New(s.Manifest, vocabulary.WithUnknown(unknownID), nil)
+	if err != nil {
+		return nil, err
+	}
+	if m.graph, err = onnx.Bind(file, s.ONNX.Names, m.demands(paddingID)); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Weights.Name, err)
+	}
+	return m, nil
+}
+
+func (m *Model) demands(paddingID int32) onnx.Demands {
+	return onnx.Demands{Tokens: m.vocabulary.Len(), Window: m.manifest.Window, Labels: len(m.manifest.Labels), PaddingID: int(paddingID)}
+}
+
+// Graph is for the packages export and session. It returns the model's network in ONNX.
+func (m *Model) Graph() (*onnx.Classifier, error) {
+	if m.graph != nil {
+		return m.graph, nil
+	}
+	var g onnx.Graph
+	names := onnx.Exported
+	ids := g.Input(onnx.Port{Name: names.IDs, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch, onnx.Length}})
+	lengths := g.Input(onnx.Port{Name: names.Lengths, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch}})
+	logits := onnx.Port{Name: names.Logits, Type: onnx.Float32, Dims: []onnx.Dim{onnx.Batch, {Size: len(m.manifest.Labels)}}}
+	g.Output(logits, nn.Export(&g, nn.Optimize(m.network), ids, lengths))
+	return onnx.Bind(g.File(m.manifest.Name), names, m.demands(tokenize.PadID))
+}

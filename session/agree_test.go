@@ -1,0 +1,100 @@
+package session
+
+import (
+	"math"
+	"os"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/internal/fixture"
+	"github.com/dialsieve/dialsieve/internal/onnx"
+	"github.com/dialsieve/dialsieve/models"
+	"github.com/dialsieve/dialsieve/registry"
+)
+
+// judgeAll shares the texts among some callers.
+func judgeAll(t *testing.T, model registry.Model, texts []string, callers int, options ...detector.Option) []registry.Probabilities {
+	only := new(registry.Registry)
+	require.NoError(t, only.Add(model))
+	d, key := detector.New(append(options, detector.WithRegistry(only))...), model.Info().Key
+	require.NoError(t, d.Warm(t.Context()))
+	results := make([]registry.Probabilities, len(texts))
+	var running sync.WaitGroup
+	for caller := range callers {
+		running.Go(func() {
+			for i := caller; i < len(texts); i += callers {
+				var in detector.Input = detector.SMS{Text: texts[i], Language: key.Language}
+				if key.Modality == registry.Call {
+					in = detector.Call{Transcript: texts[i], Language: key.Language}
+				}
+				r, err := d.Detect(t.Context(), in)
+				assert.NoError(t, err)
+				results[i] = r.Probabilities
+			}
+		})
+	}
+	running.Wait()
+	return results
+}
+
+func requireAgreement(t *testing.T, model registry.Model, texts []string) {
+	want := judgeAll(t, model, texts, 1)
+	for _, callers := range []int{1, 64} {
+		pool, widest := realPool(t, Options{Workers: 2}), 0.0
+		for i, got := range judgeAll(t, model, texts, callers, detector.WithEngine(pool)) {
+			widest = max(widest, math.Abs(got.Fraud-want[i].Fraud), math.Abs(got.Normal-want[i].Normal))
+		}
+		stats := pool.Stats()
+		t.Logf("%d texts, %d callers: %d requests in %d batches differ by at most %.1e", len(texts), callers, stats.Completed, stats.Batches, widest)
+		require.Less(t, widest, 1e-4)
+		require.Positive(t, stats.Batches)
+	}
+}
+
+func TestEnglishScoresAgreeWithTheNativeEngine(t *testing.T) {
+	requireAgreement(t, englishModel(t), englishTexts(t))
+}
+
+func TestAUsersClassifierScoresTheSameAloneAndInBatches(t *testing.T) {
+	pool := realPool(t, Options{Workers: 1})
+	var texts []string
+	for range 50 {
+		texts = append(texts, "urgente", "cena hola urgente urgente", "hola cena")
+	}
+	for name, f := range map[string]fixture.Foreign{
+		"mask":            {Type: onnx.Int64, Columns: 2, HasMask: true, UsesMask: true},
+		"no mask":         {Type: onnx.Int32, Columns: 2},
+		"unheeded mask":   {Type: onnx.Int64, Columns: 2, HasMask: true},
+		"fixed shape":     {Type: onnx.Float32, Columns: 2, HasMask: true, UsesMask: true, Batch: 1, Length: 4},
+		"softmax":         {Type: onnx.Int64, Columns: 2, Last: "Softmax"},
+		"one logit":       {Type: onnx.Int64, Columns: 1},
+		"one probability": {Type: onnx.Int64, Columns: 1, Last: "Sigmoid"},
+	} {
+		model, err := models.Open(os.DirFS(f.Bundle(t, nil)))
+		require.NoError(t, err, name)
+		for i, got := range judgeAll(t, model, texts, 30, detector.WithEngine(pool)) {
+			require.InDelta(t, 1/(1+math.Exp(-[]float64{2, 2, -2}[i%3])), got.Fraud, 1e-5, name)
+		}
+	}
+}
+
+func TestAGraphThatCannotServeFailsAtWarm(t *testing.T) {
+	plain := fixture.Foreign{Type: onnx.Int64, Columns: 2}
+	warm := func(dir string, options ...detector.Option) error {
+		model, err := models.Open(os.DirFS(dir))
+		require.NoError(t, err)
+		only := new(registry.Registry)
+		require.NoError(t, only.Add(model))
+		return detector.New(append(options, detector.WithRegistry(only))...).Warm(t.Context())
+	}
+	assert.ErrorIs(t, warm(plain.Bundle(t, nil)), detector.ErrNeedsEngine)
+
+	engine := detector.WithEngine(realPool(t, Options{}))
+	assert.ErrorContains(t, warm(plain.Bundle(t, map[string]string{"logits": "", "probabilities": "out"}), engine), "no probability")
+	plain.Last = "NoSuchOperator"
+	assert.ErrorContains(t, warm(plain.Bundle(t, nil), engine), "NoSuchOperator")
+}
