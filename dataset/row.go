@@ -46,10 +46,7 @@ func canonicalLabel(label string) string {
 // ResolveSpam returns the rows with Spam taken as Fraud, unless there are both Promo
 // and Fraud rows to tell its two kinds apart by.
 func ResolveSpam(rows []Row) []Row {
-	has := func(label string) bool {
-		return slices.ContainsFunc(rows, func(r Row) bool { return r.Label == label })
-	}
-	if !has(Spam) || (has(Promo) && has(Fraud)) {
+	if !has(rows, Spam) || (has(rows, Promo) && has(rows, Fraud)) || !AboutFraud(rows) {
 		return rows
 	}
 	rows = slices.Clone(rows)
@@ -61,10 +58,32 @@ func ResolveSpam(rows []Row) []Row {
 	return rows
 }
 
-// CheckLabels reports the first row whose label is not one of the four.
+func known(row Row) bool {
+	return row.Label == Normal || row.Label == Promo || row.Label == Fraud || row.Label == Spam
+}
+
+// AboutFraud reports whether the rows have only the four labels, or have both Normal and either Fraud
+// or Spam. Any other set of labels, such as topics, is taken as it is.
+func AboutFraud(rows []Row) bool {
+	return !slices.ContainsFunc(rows, func(r Row) bool { return !known(r) }) || (has(rows, Normal) && (has(rows, Fraud) || has(rows, Spam)))
+}
+
+func has(rows []Row, label string) bool {
+	return slices.ContainsFunc(rows, func(r Row) bool { return r.Label == label })
+}
+
+// CheckLabels reports the first stray label among rows that are about fraud.
 func CheckLabels(rows []Row) error {
+	if !AboutFraud(rows) {
+		return nil
+	}
+	return CheckFraudLabels(rows)
+}
+
+// CheckFraudLabels reports the first row whose label is not one of the four.
+func CheckFraudLabels(rows []Row) error {
 	for _, row := range rows {
-		if row.Label != Normal && row.Label != Promo && row.Label != Fraud && row.Label != Spam {
+		if !known(row) {
 			return &RowError{row.Line, fmt.Errorf("the label %.40q is not normal, promo, fraud or spam: map it with --relabel", row.Label)}
 		}
 	}

@@ -52,17 +52,40 @@ func (d *Detector) Detect(ctx context.Context, in Input) (Result, error) {
 	if in == nil || in == (*SMS)(nil) || in == (*Call)(nil) {
 		return Result{}, errors.New("the input is nil: pass an SMS or a Call")
 	}
-	return d.judge(ctx, in.request())
+	return in.judge(ctx, d)
 }
 
 // DetectSMS judges a text message.
 func (d *Detector) DetectSMS(ctx context.Context, m SMS) (Result, error) {
-	return d.judge(ctx, m.request())
+	req := request{registry.SMS, m.Text, m.Language}
+	if err := d.admit(ctx, req, MaxMessageBytes); err != nil {
+		return Result{}, err
+	}
+	key, why, err := d.route(req)
+	if err != nil {
+		return Result{}, err
+	}
+	if why != "" {
+		return unknown(why), nil
+	}
+	model, err := d.model(ctx, key)
+	if err != nil {
+		return Result{}, err
+	}
+	if tokenize.Blank(req.text) {
+		return unknown(ReasonBlank), nil
+	}
+	p, err := model.Score(ctx, registry.Input{Text: req.text})
+	return d.result(model.Info(), p, err)
 }
 
-// DetectCall judges a call.
+// DetectCall judges a call. It is a live call that is fed once.
 func (d *Detector) DetectCall(ctx context.Context, c Call) (Result, error) {
-	return d.judge(ctx, c.request())
+	t, err := d.newTranscript(ctx, c)
+	if err != nil {
+		return Result{}, err
+	}
+	return t.verdict(ctx)
 }
 
 // Warm loads the models for the given keys, or all that are registered, so that the
@@ -100,43 +123,27 @@ func (d *Detector) model(ctx context.Context, key registry.Key) (registry.Model,
 	return model, err
 }
 
-func (d *Detector) judge(ctx context.Context, req request) (Result, error) {
+// admit refuses input before any work is done on it.
+func (d *Detector) admit(ctx context.Context, req request, limit int) error {
 	switch {
 	case d.invalid != nil:
-		return Result{}, d.invalid
-	case ctx.Err() != nil:
-		return Result{}, ctx.Err()
-	case len(req.text) > req.limit:
-		return Result{}, fmt.Errorf("%w: %d bytes, and the limit for %s is %d", ErrTooLong, len(req.text), req.modality, req.limit)
+		return d.invalid
+	case len(req.text) > limit:
+		return fmt.Errorf("%w: %d bytes, and the limit for %s is %d", ErrTooLong, len(req.text), req.modality, limit)
 	case !utf8.ValidString(req.text):
-		return Result{}, fmt.Errorf("%w: decode it from its character set first", ErrInvalidText)
+		return fmt.Errorf("%w: decode it from its character set first", ErrInvalidText)
 	}
+	return ctx.Err()
+}
 
-	key, why, err := d.route(req)
-	if err != nil {
-		return Result{}, err
-	}
-	if why != "" {
-		return unknown(why), nil
-	}
-	model, err := d.model(ctx, key)
-	if err != nil {
-		return Result{}, err
-	}
-	if tokenize.Blank(req.text) {
-		return unknown(ReasonBlank), nil
-	}
-	p, err := model.Score(ctx, registry.Input{Text: req.text})
+// result turns a model's answer into a verdict.
+func (d *Detector) result(info registry.Info, p registry.Probabilities, err error) (Result, error) {
 	if errors.Is(err, registry.ErrTooLittle) {
 		return unknown(ReasonTooLittle), nil
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	return d.result(model.Info(), p)
-}
-
-func (d *Detector) result(info registry.Info, p registry.Probabilities) (Result, error) {
 	if !(p.Fraud >= 0 && p.Fraud <= 1) {
 		return Result{}, fmt.Errorf("model %s gave %v as the probability of fraud", info.Name, p.Fraud)
 	}

@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"context"
 	"errors"
 
 	"github.com/dialsieve/dialsieve/registry"
@@ -17,12 +18,13 @@ var (
 	ErrNoModel     = registry.ErrNoModel
 	ErrNeedsEngine = registry.ErrNeedsEngine
 	ErrTooLong     = errors.New("input too long")
+	ErrCallClosed  = errors.New("the call is closed")
 	ErrInvalidText = errors.New("text is not valid UTF-8")
 )
 
 // Input is an [SMS] or a [Call].
 type Input interface {
-	request() request
+	judge(ctx context.Context, d *Detector) (Result, error)
 }
 
 // SMS is a text message.
@@ -37,7 +39,7 @@ type SMS struct {
 // Call is a phone call.
 type Call struct {
 	Transcript string
-	// Language is a BCP 47 tag. Without one, the transcript's script decides.
+	// Language is a BCP 47 tag. Without one, the script of each part of the transcript decides.
 	Language string
 	// Caller is optional. No model reads it.
 	Caller string
@@ -46,13 +48,8 @@ type Call struct {
 type request struct {
 	modality       registry.Modality
 	text, language string
-	limit          int
 }
 
-func (m SMS) request() request {
-	return request{registry.SMS, m.Text, m.Language, MaxMessageBytes}
-}
+func (m SMS) judge(ctx context.Context, d *Detector) (Result, error) { return d.DetectSMS(ctx, m) }
 
-func (c Call) request() request {
-	return request{registry.Call, c.Transcript, c.Language, MaxTranscriptBytes}
-}
+func (c Call) judge(ctx context.Context, d *Detector) (Result, error) { return d.DetectCall(ctx, c) }

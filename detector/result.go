@@ -1,6 +1,10 @@
 package detector
 
-import "github.com/dialsieve/dialsieve/registry"
+import (
+	"cmp"
+
+	"github.com/dialsieve/dialsieve/registry"
+)
 
 // Label is what the input is taken to be.
 type Label string
@@ -31,7 +35,7 @@ type Reason string
 const (
 	// ReasonBlank: the text has nothing visible in it.
 	ReasonBlank Reason = "blank"
-	// ReasonTooLittle: the text has no words or links, only figures, punctuation or emoji.
+	// ReasonTooLittle: a message has no words or links, or a call has too few words so far.
 	ReasonTooLittle Reason = "too_little_text"
 	// ReasonUnsupportedLanguage: no model is registered for the text's script.
 	ReasonUnsupportedLanguage Reason = "unsupported_language"
@@ -56,6 +60,20 @@ type Result struct {
 
 func unknown(why Reason) Result {
 	return Result{Label: Unknown, Action: Allow, Reasons: []Reason{why}}
+}
+
+// worse returns the result that is more like fraud, or a where they are equal. Unknown is the mildest.
+func worse(a, b Result) Result {
+	rank := func(r Result) int {
+		if r.Action == Block {
+			return 3
+		}
+		return map[Label]int{Normal: 1, Promo: 1, Fraud: 2}[r.Label]
+	}
+	if cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(b.Score, a.Score)) > 0 {
+		return b
+	}
+	return a
 }
 
 // verdict applies thresholds to a model's probabilities.

@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,6 +13,9 @@ import (
 
 // usualLanguage is the language of Latin script.
 const usualLanguage = "en"
+
+// suggestedLanguage is named in the error where there is no model at all, nor any text to go by.
+var suggestedLanguage = map[registry.Modality]string{registry.SMS: usualLanguage, registry.Call: "ko"}
 
 // route returns the key of the model to use, or else the reason why the input is Unknown.
 func (d *Detector) route(req request) (registry.Key, Reason, error) {
@@ -36,9 +40,7 @@ func (d *Detector) route(req request) (registry.Key, Reason, error) {
 	keys := slices.DeleteFunc(d.registry.Keys(), func(k registry.Key) bool { return k.Modality != req.modality })
 	switch {
 	case len(keys) == 0:
-		if key.Language == "" {
-			key.Language = usualLanguage
-		}
+		key.Language = cmp.Or(key.Language, suggestedLanguage[req.modality])
 		return key, "", nil // Looking it up gives the error that says what to import.
 	case tokenize.Blank(req.text):
 		return key, ReasonBlank, nil

@@ -2,13 +2,16 @@
 package evaluate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
 	"github.com/dialsieve/dialsieve/internal/parallel"
+	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/registry"
 )
 
@@ -22,17 +25,28 @@ type Outcome struct {
 // Run judges every row on all cores, as input of the key's modality. With no language in
 // the key, rows are routed by script. A row's own error goes into its Outcome.
 func Run(ctx context.Context, d *detector.Detector, key registry.Key, rows []dataset.Row) ([]Outcome, error) {
-	if err := dataset.CheckLabels(rows); err != nil {
+	return judgeAll(ctx, rows, func(text string) (detector.Result, error) {
+		if key.Modality == registry.Call {
+			return d.DetectCall(ctx, detector.Call{Transcript: text, Language: key.Language})
+		}
+		return d.DetectSMS(ctx, detector.SMS{Text: text, Language: key.Language})
+	})
+}
+
+// RunLive is [Run] for calls that are fed 20 characters at a time. A row's result is its peak.
+func RunLive(ctx context.Context, d *detector.Detector, key registry.Key, rows []dataset.Row) ([]Outcome, error) {
+	return judgeAll(ctx, rows, func(text string) (detector.Result, error) { return peak(ctx, d, key.Language, text) })
+}
+
+func judgeAll(ctx context.Context, rows []dataset.Row, judge func(text string) (detector.Result, error)) ([]Outcome, error) {
+	if err := dataset.CheckFraudLabels(rows); err != nil {
 		return nil, err
 	}
 	outcomes := make([]Outcome, len(rows))
 	parallel.For(len(rows), func(i int) {
 		o := &outcomes[i]
-		if o.Row = rows[i]; key.Modality == registry.Call {
-			o.Result, o.Err = d.DetectCall(ctx, detector.Call{Transcript: o.Row.Text, Language: key.Language})
-		} else {
-			o.Result, o.Err = d.DetectSMS(ctx, detector.SMS{Text: o.Row.Text, Language: key.Language})
-		}
+		o.Row = rows[i]
+		o.Result, o.Err = judge(o.Row.Text)
 	})
 	for _, o := range outcomes {
 		if errors.Is(o.Err, detector.ErrNoModel) {
@@ -42,13 +56,40 @@ func Run(ctx context.Context, d *detector.Detector, key registry.Key, rows []dat
 	return outcomes, ctx.Err()
 }
 
-// RunModel is [Run] with a Detector that has only this model, and is told its language.
+// RunModel is [Run] with a Detector that has only this model, and is told its language. A bundle
+// with labels of its own, which no Detector takes, gives each row its likeliest one.
 func RunModel(ctx context.Context, model registry.Model, rows []dataset.Row) ([]Outcome, error) {
-	var models registry.Registry
-	if err := models.Add(model); err != nil {
+	if bundle, ok := model.(*models.Model); ok && !bundle.Manifest().JudgesFraud() {
+		return classify(ctx, bundle, rows)
+	}
+	var only registry.Registry
+	if err := only.Add(model); err != nil {
 		return nil, err
 	}
-	return Run(ctx, detector.New(detector.WithRegistry(&models)), model.Info().Key, rows)
+	return Run(ctx, detector.New(detector.WithRegistry(&only)), model.Info().Key, rows)
+}
+
+func classify(ctx context.Context, model *models.Model, rows []dataset.Row) ([]Outcome, error) {
+	labels := model.Manifest().Labels
+	for _, row := range rows {
+		if !slices.Contains(labels, row.Label) {
+			return nil, &dataset.RowError{Line: row.Line, Err: fmt.Errorf("the label %.40q is not one of the model's: %q", row.Label, labels)}
+		}
+	}
+	outcomes := make([]Outcome, len(rows))
+	parallel.For(len(rows), func(i int) {
+		o := &outcomes[i]
+		o.Row = rows[i]
+		switch p, err := model.Classify(ctx, o.Row.Text); {
+		case errors.Is(err, registry.ErrTooLittle):
+			o.Result.Label = detector.Unknown
+		case err != nil:
+			o.Err = err
+		default:
+			o.Result.Label = detector.Label(slices.MaxFunc(labels, func(a, b string) int { return cmp.Compare(p[a], p[b]) }))
+		}
+	})
+	return outcomes, ctx.Err()
 }
 
 // Fit trains the model that will judge one fold, counted from 0, on the rows of the others.

@@ -57,6 +57,8 @@ type Metrics struct {
 type Report struct {
 	Metrics
 	Sources map[string]Metrics `json:"sources,omitempty"`
+	// Calls is for the caller to fill in, from [Calls].
+	Calls *CallReport `json:"calls,omitempty"`
 }
 
 // Summarize computes the figures. Spam counts as fraud where [dataset.ResolveSpam] says so.

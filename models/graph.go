@@ -35,7 +35,7 @@ func (s stored) loadONNX(vocabulary *tokenize.Vocabulary, file []byte) (*Model, 
 }
 
 func (m *Model) demands(paddingID int32) onnx.Demands {
-	return onnx.Demands{Tokens: m.vocabulary.Len(), Window: m.manifest.Window, Labels: len(m.manifest.Labels), PaddingID: int(paddingID)}
+	return onnx.Demands{Tokens: m.vocabulary.Len(), Window: m.manifest.Window, Labels: len(m.manifest.Labels), PaddingID: int(paddingID), Attends: m.manifest.Attends()}
 }
 
 // Graph is for the packages export and session. It returns the model's network in ONNX.
@@ -48,6 +48,14 @@ func (m *Model) Graph() (*onnx.Classifier, error) {
 	ids := g.Input(onnx.Port{Name: names.IDs, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch, onnx.Length}})
 	lengths := g.Input(onnx.Port{Name: names.Lengths, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch}})
 	logits := onnx.Port{Name: names.Logits, Type: onnx.Float32, Dims: []onnx.Dim{onnx.Batch, {Size: len(m.manifest.Labels)}}}
-	g.Output(logits, nn.Export(&g, nn.Optimize(m.network), ids, lengths))
+	outputs := nn.Export(&g, nn.Optimize(m.network), ids, lengths)
+	if m.manifest.Attends() {
+		names.Attention = "attention"
+		parts := g.Node("Split", []string{outputs, g.Ints(len(m.manifest.Labels), 1)}, 2, onnx.Int("axis", 1))
+		g.Output(logits, parts[0])
+		g.Output(onnx.Port{Name: names.Attention, Type: onnx.Float32, Dims: []onnx.Dim{onnx.Batch, {Size: 1}}}, parts[1])
+	} else {
+		g.Output(logits, outputs)
+	}
 	return onnx.Bind(g.File(m.manifest.Name), names, m.demands(tokenize.PadID))
 }

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
@@ -16,21 +18,21 @@ import (
 // Format is the version of the bundles that Save writes, and the newest that Open reads.
 const Format = 1
 
-// maxWindow keeps one window's scratch space small.
-const maxWindow = 4096
+const maxBuckets = 1 << 22
 
 // Manifest is everything about a model but its vocabulary and weights.
 type Manifest struct {
 	registry.Info
 	// A model has an Architecture, or else is an ONNX file of its user's.
-	Architecture arch.Spec `json:"architecture,omitzero"`
-	ONNX         *ONNX     `json:"onnx,omitempty"`
-	Normalizer   int       `json:"normalizer"`
-	Tokenizer    string    `json:"tokenizer"`
-	// Window is the most tokens that the network reads at once. Longer text is read in
-	// windows that overlap by half, and the one most like fraud gives the result.
-	Window int `json:"window"`
-	// Labels names the network's outputs.
+	Architecture arch.Spec           `json:"architecture,omitzero"`
+	ONNX         *ONNX               `json:"onnx,omitempty"`
+	Normalizer   int                 `json:"normalizer"`
+	Tokenizer    string              `json:"tokenizer"`
+	Dictionary   tokenize.Dictionary `json:"dictionary,omitzero"`
+	// Buckets is the number of ids after the vocabulary's, which spell the words that it lacks.
+	Buckets int `json:"buckets,omitempty"`
+	fold.Reading
+	// Labels names the network's logits.
 	Labels      []string    `json:"labels"`
 	Calibration Calibration `json:"calibration"`
 }
@@ -68,18 +70,39 @@ func (m Manifest) Check() error {
 			return fmt.Errorf("the name and version must be printable text, not %q", word)
 		}
 	}
-	labels := slices.Sorted(slices.Values(m.Labels))
 	switch {
 	case m.Normalizer != tokenize.NormalizerVersion:
 		return fmt.Errorf("the model needs normalizer %d, and this dialsieve has %d: upgrade it or retrain", m.Normalizer, tokenize.NormalizerVersion)
 	case (m.ONNX == nil) == (m.Architecture.Name == ""):
 		return errors.New(`it needs either an "architecture" or an "onnx" section`)
-	case m.Window < 2 || m.Window > maxWindow:
-		return fmt.Errorf("the window is %d tokens: it must be from 2 to %d", m.Window, maxWindow)
-	case !slices.Equal(labels, []string{"fraud", "normal"}) && !slices.Equal(labels, []string{"fraud", "normal", "promo"}):
-		return fmt.Errorf("the labels are %q: they must be normal and fraud, with or without promo", m.Labels)
+	case m.Buckets < 0 || m.Buckets > maxBuckets:
+		return fmt.Errorf("there are %d buckets: there must be from 0 to %d", m.Buckets, maxBuckets)
+	case len(m.Labels) < 2 || len(slices.Compact(slices.Sorted(slices.Values(m.Labels)))) < len(m.Labels):
+		return fmt.Errorf("the labels are %q: there must be two or more, all different", m.Labels)
 	case len(m.Calibration.Bias) != len(m.Labels) || !(m.Calibration.Scale > 0):
 		return errors.New("the calibration needs a positive scale, and one bias for each label")
+	case m.JudgesFraud():
+		return cmp.Or(m.Reading.Check(), m.Info.Check())
+	case m.Thresholds != registry.Thresholds{}:
+		return fmt.Errorf("the labels are %q: with thresholds they must be normal and fraud, with or without promo", m.Labels)
 	}
-	return m.Info.Check()
+	return cmp.Or(m.Reading.Check(), m.Key.Check())
 }
+
+// JudgesFraud reports whether the labels are normal and fraud, with or without promo. A model with
+// others can be trained, evaluated and exported. It has no thresholds, and cannot be registered.
+func (m Manifest) JudgesFraud() bool {
+	labels := slices.Sorted(slices.Values(m.Labels))
+	return slices.Equal(labels, []string{"fraud", "normal"}) || slices.Equal(labels, []string{"fraud", "normal", "promo"})
+}
+
+// LoadTokenizer returns the model's, with its dictionary.
+func (m Manifest) LoadTokenizer() (tokenize.Tokenizer, error) {
+	tokenizer, err := tokenize.Lookup(m.Tokenizer)
+	if err != nil {
+		return nil, err
+	}
+	return m.Dictionary.Apply(tokenizer)
+}
+
+func (m *Manifest) outputs() int { return m.Outputs(len(m.Labels)) }

@@ -5,8 +5,8 @@ package models
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/internal/onnx"
@@ -19,6 +19,8 @@ type Model struct {
 	manifest   Manifest
 	vocabulary *tokenize.Vocabulary
 	tokenizer  tokenize.Tokenizer
+	// fraud is that label's place, or -1 in a model of other labels.
+	fraud int
 	// A model has a network, as it was trained and is saved, or else its user's graph.
 	network nn.Layer
 	graph   *onnx.Classifier
@@ -30,11 +32,15 @@ func New(manifest Manifest, vocabulary *tokenize.Vocabulary, network nn.Layer) (
 	if err := manifest.Check(); err != nil {
 		return nil, err
 	}
-	tokenizer, err := tokenize.Lookup(manifest.Tokenizer)
+	tokenizer, err := manifest.LoadTokenizer()
 	if err != nil {
 		return nil, err
 	}
-	return &Model{manifest: manifest, vocabulary: vocabulary, tokenizer: tokenizer, network: network, runner: newNative(network)}, nil
+	fraud := -1
+	if manifest.JudgesFraud() {
+		fraud = slices.Index(manifest.Labels, "fraud")
+	}
+	return &Model{fraud: fraud, manifest: manifest, vocabulary: vocabulary, tokenizer: tokenizer, network: network, runner: newNative(network)}, nil
 }
 
 // Info implements [registry.Model].
@@ -46,73 +52,45 @@ func (m *Model) Manifest() Manifest { return m.manifest }
 // Vocabulary gives the ids that the network reads.
 func (m *Model) Vocabulary() *tokenize.Vocabulary { return m.vocabulary }
 
-// scratch is the memory of one call to Score.
-type scratch struct {
-	tokens        tokenize.Tokens
-	ids           []int32
-	windows       [][]int32
-	logits        []float32
-	probabilities []float64
-}
-
-var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
-
-func (s *scratch) release() {
-	s.tokens.Reset()
-	clear(s.ids)
-	scratchPool.Put(s)
-}
-
 // Score implements [registry.Model].
 func (m *Model) Score(ctx context.Context, in registry.Input) (registry.Probabilities, error) {
-	const windowsAtOnce = 16
-	s := scratchPool.Get().(*scratch)
-	defer s.release()
-	m.tokenizer.Tokenize(&s.tokens, in.Text)
-	s.ids = m.vocabulary.AppendIDs(s.ids[:0], &s.tokens)
-	if len(s.ids) == 0 {
-		return registry.Probabilities{}, registry.ErrTooLittle
-	}
-	s.windows = appendWindows(s.windows[:0], s.ids, m.manifest.Window)
-	s.probabilities = slices.Grow(s.probabilities[:0], len(m.manifest.Labels))[:len(m.manifest.Labels)]
-
-	worst := registry.Probabilities{Fraud: -1}
-	for windows := range slices.Chunk(s.windows, windowsAtOnce) {
-		if err := ctx.Err(); err != nil {
-			return registry.Probabilities{}, err
-		}
-		var err error
-		if s.logits, err = m.runner.Run(ctx, s.logits[:0], windows); err != nil {
-			return registry.Probabilities{}, err
-		}
-		for logits := range slices.Chunk(s.logits, len(s.probabilities)) {
-			m.manifest.Calibration.Apply(s.probabilities, logits)
-			if p := m.byLabel(s.probabilities); !(p.Fraud <= worst.Fraud) {
-				worst = p
-			}
-		}
-	}
-	return worst, nil
+	return m.score(ctx, &progress{}, in.Text)
 }
 
-// appendWindows covers ids with windows that overlap by half. The last is a full one too.
-func appendWindows(windows [][]int32, ids []int32, size int) [][]int32 {
-	for start := 0; start+size < len(ids); start += size / 2 {
-		windows = append(windows, ids[start:start+size])
+func (m *Model) score(ctx context.Context, from *progress, more ...string) (p registry.Probabilities, err error) {
+	if m.fraud < 0 {
+		return p, fmt.Errorf("%s does not judge fraud: its labels are %q", m.manifest.Name, m.manifest.Labels)
 	}
-	return append(windows, ids[max(0, len(ids)-size):])
-}
-
-func (m *Model) byLabel(probabilities []float64) (p registry.Probabilities) {
-	for i, label := range m.manifest.Labels {
+	err = m.classify(ctx, from, more, func(label string, probability float64) {
 		switch label {
 		case "normal":
-			p.Normal = probabilities[i]
+			p.Normal = probability
 		case "promo":
-			p.Promo = probabilities[i]
+			p.Promo = probability
 		case "fraud":
-			p.Fraud = probabilities[i]
+			p.Fraud = probability
 		}
+	})
+	return p, err
+}
+
+// Classify returns the probability of each label, whatever the labels are.
+func (m *Model) Classify(ctx context.Context, text string) (map[string]float64, error) {
+	all := map[string]float64{}
+	return all, m.classify(ctx, &progress{}, []string{text}, func(label string, probability float64) { all[label] = probability })
+}
+
+func (m *Model) classify(ctx context.Context, from *progress, more []string, use func(label string, probability float64)) error {
+	r := m.resume(from)
+	defer r.release()
+	if err := r.add(ctx, more...); err != nil {
+		return err
 	}
-	return p
+	if err := r.finish(ctx); err != nil {
+		return err
+	}
+	for i, label := range m.manifest.Labels {
+		use(label, r.standing[i])
+	}
+	return nil
 }

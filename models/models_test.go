@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dialsieve/dialsieve/internal/fixture"
+	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
@@ -29,7 +30,7 @@ func randomModel(t *testing.T, seed uint64) *Model {
 	nn.Randomize(network, rand.New(rand.NewPCG(seed, 0)))
 	m, err := New(Manifest{
 		Info:         registry.Info{Name: "random", Version: "1", Key: registry.Key{Language: "es", Modality: registry.SMS}, Thresholds: registry.Thresholds{Review: 0.5}},
-		Architecture: spec, Normalizer: tokenize.NormalizerVersion, Tokenizer: "words", Window: 4,
+		Architecture: spec, Normalizer: tokenize.NormalizerVersion, Tokenizer: "words", Reading: fold.Reading{Window: 4},
 		Labels: []string{"normal", "fraud"}, Calibration: Calibration{Scale: 20, Bias: []float64{0, 0.1}},
 	}, vocabulary, network)
 	require.NoError(t, err)

@@ -109,6 +109,7 @@ func (s stored) load(folder fs.FS) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	vocabulary = vocabulary.WithBuckets(s.Buckets)
 	weights, err := s.Weights.read(folder)
 	if err != nil {
 		return nil, err
@@ -116,7 +117,7 @@ func (s stored) load(folder fs.FS) (*Model, error) {
 	if s.ONNX != nil {
 		return s.loadONNX(vocabulary, weights)
 	}
-	network, err := s.Architecture.Build(vocabulary.Len(), len(s.Labels))
+	network, err := s.Architecture.Build(vocabulary.Len(), s.outputs())
 	if err != nil {
 		return nil, err
 	}

@@ -80,13 +80,21 @@ func check(info Info, key Key) error {
 
 // Check reports whether a model with this description can be registered.
 func (i Info) Check() error {
-	if base, err := BaseLanguage(i.Language); err != nil || base == "" || base != i.Language {
-		return fmt.Errorf("the model's language is %q: it must be a base language, such as \"en\"", i.Language)
+	if i.Thresholds == (Thresholds{}) {
+		return errors.New("the model has no thresholds: only one that tells fraud from normal can be registered")
 	}
-	if i.Modality != SMS && i.Modality != Call {
-		return fmt.Errorf("the model's modality is %q: it must be %s or %s", i.Modality, SMS, Call)
+	return cmp.Or(i.Key.Check(), i.Thresholds.Check())
+}
+
+// Check reports whether a model can have this key.
+func (k Key) Check() error {
+	if base, err := BaseLanguage(k.Language); err != nil || base == "" || base != k.Language {
+		return fmt.Errorf("the model's language is %q: it must be a base language, such as \"en\"", k.Language)
 	}
-	return i.Thresholds.Check()
+	if k.Modality != SMS && k.Modality != Call {
+		return fmt.Errorf("the model's modality is %q: it must be %s or %s", k.Modality, SMS, Call)
+	}
+	return nil
 }
 
 // BaseLanguage returns the language of a BCP 47 tag: "en" for "en-GB". It returns ""
@@ -124,4 +132,4 @@ func (r *Registry) Model(key Key) (Model, error) {
 }
 
 // embedded lets an error name the package to import.
-var embedded = map[Key]string{{"en", SMS}: "ensms"}
+var embedded = map[Key]string{{"en", SMS}: "ensms", {"ko", Call}: "kocall", {"zh", Call}: "zhcall"}

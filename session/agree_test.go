@@ -2,6 +2,7 @@ package session
 
 import (
 	"math"
+	"math/rand/v2"
 	"os"
 	"sync"
 	"testing"
@@ -11,9 +12,13 @@ import (
 
 	"github.com/dialsieve/dialsieve/detector"
 	"github.com/dialsieve/dialsieve/internal/fixture"
+	"github.com/dialsieve/dialsieve/internal/kernel"
+	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/internal/onnx"
 	"github.com/dialsieve/dialsieve/models"
+	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
+	"github.com/dialsieve/dialsieve/tokenize"
 )
 
 // judgeAll shares the texts among some callers.
@@ -97,4 +102,30 @@ func TestAGraphThatCannotServeFailsAtWarm(t *testing.T) {
 	assert.ErrorContains(t, warm(plain.Bundle(t, map[string]string{"logits": "", "probabilities": "out"}), engine), "no probability")
 	plain.Last = "NoSuchOperator"
 	assert.ErrorContains(t, warm(plain.Bundle(t, nil), engine), "NoSuchOperator")
+}
+
+func TestEveryArchitectureAgreesOnCallsOfManyWindows(t *testing.T) {
+	needLibrary(t)
+	vocabulary, err := tokenize.NewVocabulary(fixture.Filler)
+	require.NoError(t, err)
+	rows, texts := fixture.Rows(1, 40, "normal"), make([]string, 20)
+	for i := range texts {
+		for _, row := range rows[i : 2*i+1] {
+			texts[i] += row.Text + " "
+		}
+	}
+	for _, name := range arch.Names() {
+		t.Run(name, func(t *testing.T) {
+			manifest := englishModel(t).Manifest()
+			manifest.Modality, manifest.Architecture, manifest.Tokenizer = registry.Call, arch.Spec{Name: name}, "words"
+			manifest.Window, manifest.Span = 12, 4
+			network, err := manifest.Architecture.Build(vocabulary.Len(), manifest.Outputs(len(manifest.Labels)))
+			require.NoError(t, err)
+			nn.Randomize(network, rand.New(rand.NewPCG(1, 1)))
+			kernel.Scale(network.Params()[0].Data, 20) // Otherwise all texts would score alike.
+			model, err := models.New(manifest, vocabulary, network)
+			require.NoError(t, err)
+			requireAgreement(t, model, texts)
+		})
+	}
 }

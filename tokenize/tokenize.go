@@ -35,6 +35,9 @@ func Lookup(name string) (Tokenizer, error) {
 	load := loaders[name]
 	mutex.Unlock()
 	if load == nil {
+		if name == "korean" || name == "chinese" {
+			return nil, fmt.Errorf("unknown tokenizer %q: import _ \"github.com/dialsieve/dialsieve/tokenize/%[1]s\"", name)
+		}
 		return nil, fmt.Errorf("unknown tokenizer %q: import the package that registers it", name)
 	}
 	return load()
@@ -42,9 +45,10 @@ func Lookup(name string) (Tokenizer, error) {
 
 // Tokens is a reusable list of tokens. The zero value is empty.
 type Tokens struct {
-	text       []byte
-	ends       []int32
-	normalized []byte
+	text []byte
+	ends []int32
+	// normalized and letters are scratch space.
+	normalized, letters []byte
 }
 
 // Len returns the number of tokens.
@@ -83,9 +87,29 @@ func (t *Tokens) Reset() {
 	t.text, t.ends = t.text[:0], t.ends[:0]
 }
 
+// drop removes the given tokens from among those from first on.
+func (t *Tokens) drop(first int, unwanted map[string]bool) {
+	ends, text, from := t.ends[first:], t.text, int32(0)
+	if first > 0 {
+		from = t.ends[first-1]
+	}
+	t.text, t.ends = text[:from], t.ends[:first]
+	for _, end := range ends {
+		if token := text[from:end]; !unwanted[string(token)] {
+			t.text = append(t.text, token...)
+			t.endToken()
+		}
+		from = end
+	}
+	clear(text[len(t.text):])
+}
+
+// borrow views bytes as a string, which is good only until they change.
+func borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
 // withNormalized lends use the normalised text, which it must not keep.
 func (t *Tokens) withNormalized(text string, use func(normalized string)) {
 	t.normalized = appendNormalized(t.normalized[:0], text)
-	use(unsafe.String(unsafe.SliceData(t.normalized), len(t.normalized)))
+	use(borrow(t.normalized))
 	clear(t.normalized)
 }

@@ -19,6 +19,7 @@ type Vocabulary struct {
 	lines   string
 	ids     map[string]int32
 	unknown int32
+	buckets int
 }
 
 // NewVocabulary numbers the given tokens in order, after the two reserved ids.
@@ -47,8 +48,8 @@ func ParseVocabulary(lines string) (*Vocabulary, error) {
 // String returns one token a line. A token's id is its line's number, counted from 0.
 func (v *Vocabulary) String() string { return v.lines }
 
-// Len returns the number of ids.
-func (v *Vocabulary) Len() int { return len(v.ids) }
+// Len returns the number of ids, those of any buckets included.
+func (v *Vocabulary) Len() int { return len(v.ids) + v.buckets }
 
 // ID returns a token's id, if it has one.
 func (v *Vocabulary) ID(token string) (id int32, ok bool) {
@@ -63,14 +64,14 @@ func (v *Vocabulary) WithUnknown(id int32) *Vocabulary {
 	return &other
 }
 
-// AppendIDs appends the id of each token to dst.
+// AppendIDs appends the id of each token to dst, or the spelling of one that has none.
 func (v *Vocabulary) AppendIDs(dst []int32, tokens *Tokens) []int32 {
 	for i := range tokens.Len() {
-		id, ok := v.ids[string(tokens.At(i))]
-		if !ok {
-			id = v.unknown
+		if id, ok := v.ids[string(tokens.At(i))]; ok {
+			dst = append(dst, id)
+		} else {
+			dst = v.AppendSpelling(dst, borrow(tokens.At(i)))
 		}
-		dst = append(dst, id)
 	}
 	return dst
 }

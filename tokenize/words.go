@@ -1,6 +1,7 @@
 package tokenize
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,9 +17,15 @@ func init() { Register("words", func() (Tokenizer, error) { return Words, nil })
 type words struct {
 	// stem may shorten or rewrite a word in place, and returns its new length.
 	stem func(word []byte) int
+	// segmenter, if set, cuts up the runs of letters that are not western.
+	segmenter *Segmenter
+	own       *ownWords
 }
 
 func (w words) Tokenize(dst *Tokens, text string) {
+	if w.own != nil {
+		defer dst.drop(dst.Len(), w.own.stop)
+	}
 	dst.withNormalized(text, func(normalized string) {
 		s := scanner{words: w, text: normalized, out: dst}
 		for at := 0; at < len(s.text); {
@@ -114,6 +121,9 @@ func (s *scanner) next(at int) int {
 	case other, mark:
 		return s.symbol(at, size)
 	case easternLetter:
+		if s.segmenter != nil {
+			return s.segment(at, s.runEnd(at, c))
+		}
 		return s.word(at, s.runEnd(at, c))
 	}
 
@@ -147,13 +157,10 @@ func (s *scanner) word(at, end int) int {
 		return end
 	}
 	start := len(s.out.text)
-	var last, beforeLast rune
-	for _, r := range s.text[at:end] {
-		if r != last || r != beforeLast {
-			s.out.text = utf8.AppendRune(s.out.text, r)
-		}
-		last, beforeLast = r, last
+	if s.segmenter != nil && strings.Trim(s.text[at:end], s.text[at:at+1]) == "" {
+		return end // Amid Korean or Chinese, "b" or "xx" is a transcriber's mark or mask.
 	}
+	s.out.text = appendLetters(s.out.text, s.text[at:end], nil)
 	if s.stem != nil {
 		word := s.out.text[start:]
 		kept := s.stem(word)
@@ -162,6 +169,21 @@ func (s *scanner) word(at, end int) int {
 	}
 	s.out.endToken()
 	return end
+}
+
+// appendLetters folds them if it is told how, and cuts one that repeats to two.
+func appendLetters(dst []byte, letters string, fold func(rune) rune) []byte {
+	var last, beforeLast rune
+	for _, r := range letters {
+		if fold != nil {
+			r = fold(r)
+		}
+		if r != last || r != beforeLast {
+			dst = utf8.AppendRune(dst, r)
+		}
+		last, beforeLast = r, last
+	}
+	return dst
 }
 
 func (s *scanner) symbol(at, size int) int {

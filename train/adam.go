@@ -28,14 +28,14 @@ type block struct {
 	touched      []bool
 }
 
-func newAdam(params []*nn.Param, s *state, rate float64) *adam {
-	a := &adam{state: s, params: params, rate: rate}
+func newAdam(params []*nn.Param, s *state, settings Settings) *adam {
+	a := &adam{state: s, params: params, rate: settings.LearningRate}
 	for i, w := range params {
 		rows := 48
 		if w.Lookup {
 			rows = 2048
 		}
-		for first := 0; first < w.Rows; first += rows {
+		for first := 0; first < w.Rows && (!w.Lookup || !settings.FreezeEmbeddings); first += rows {
 			n := min(rows, w.Rows-first)
 			a.blocks = append(a.blocks, block{i, first, kernel.NewMatrix(n, w.Cols), make([]bool, n)})
 		}

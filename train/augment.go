@@ -8,31 +8,52 @@ import (
 )
 
 const (
-	// joinedRows is the share of rows that get a normal row before or after them, so
+	// joinedRows is the share of messages that get a normal one before or after them, so
 	// that harmless text neither hides fraud nor, by its length, suggests it.
 	joinedRows = 0.3
-	// hiddenTokens is the share of tokens that become the unknown one, so that no single
+	// hiddenTokens is the share of tokens that are taken as unknown, so that no single
 	// word decides and unknown words are no surprise.
 	hiddenTokens = 0.15
+	// spelledTokens is the share that are spelled out in buckets, as words outside the vocabulary will be.
+	spelledTokens = 0.15
 )
 
 // augment returns one epoch's varied copies of the examples.
-func augment(examples []example, rng *rand.Rand) []example {
-	normal := slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.credits[normalClass] == 0 })
-	varied := slices.Clone(examples)
+func (c *corpus) augment(examples []example, rng *rand.Rand) []example {
+	var varied []example
+	if c.reading.Attends() {
+		varied = newSplicer(c, examples, rng).all()
+	} else {
+		varied = slices.Clone(examples)
+	}
+	normal := c.normalOf(examples)
 	for i, e := range varied {
 		parts := [2][]int32{e.ids}
-		if len(normal) > 0 && rng.Float64() < joinedRows {
+		if !c.reading.Attends() && len(normal) > 0 && rng.Float64() < joinedRows {
 			parts = [2][]int32{e.ids, e.ids}
 			parts[rng.IntN(2)] = normal[rng.IntN(len(normal))].ids
 		}
-		ids := slices.Concat(parts[:]...)
-		for at := range ids {
-			if rng.Float64() < hiddenTokens {
-				ids[at] = tokenize.UnknownID
-			}
+		varied[i].ids = c.hide(slices.Concat(parts[:]...), rng)
+	}
+	return varied
+}
+
+func (c *corpus) normalOf(examples []example) []example {
+	return slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return !c.isNormal(e) })
+}
+
+// hide spells some words out, where there are buckets, and gives others the unknown id.
+func (c *corpus) hide(ids []int32, rng *rand.Rand) []int32 {
+	varied := make([]int32, 0, len(ids)+len(ids)/4)
+	for _, id := range ids {
+		switch chance := rng.Float64(); {
+		case chance < hiddenTokens:
+			varied = append(varied, tokenize.UnknownID)
+		case chance < hiddenTokens+spelledTokens && c.hasBuckets() && int(id) < len(c.words):
+			varied = c.vocabulary.AppendSpelling(varied, c.words[id])
+		default:
+			varied = append(varied, id)
 		}
-		varied[i].ids = ids
 	}
 	return varied
 }

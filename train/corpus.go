@@ -1,20 +1,23 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/internal/parallel"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
 )
 
-// normalClass is the place of Normal among the labels.
-const normalClass = 0
-
 type example struct {
-	ids []int32
+	// respoken is a call as another recogniser might have written it.
+	ids, respoken []int32
 	// credits says how right each class is: 1 for the row's label, or for both that spam may be, and otherwise 0.
 	credits []float64
 	weight  float64
@@ -22,36 +25,78 @@ type example struct {
 
 // corpus is the rows as the network sees them.
 type corpus struct {
-	labels               []string
-	vocabulary           *tokenize.Vocabulary
+	reading    fold.Reading
+	labels     []string
+	vocabulary *tokenize.Vocabulary
+	// words are the tokens by id. The buckets follow them.
+	words                []string
 	training, validation []example
 	heldRows             []dataset.Row
 }
 
-func prepare(rows []dataset.Row, s Settings) (*corpus, error) {
-	if err := checkRows(rows, s.Key.Modality); err != nil {
-		return nil, err
-	}
-	tokenizer, err := tokenize.Lookup(s.Tokenizer)
+func (c *corpus) isNormal(e example) bool { return c.labels[0] == dataset.Normal && e.credits[0] > 0 }
+
+func (c *corpus) hasBuckets() bool { return c.vocabulary.Len() > len(c.words) }
+
+func prepare(rows []dataset.Row, o Options) (*corpus, error) {
+	tokenizer, err := o.manifest().LoadTokenizer()
 	if err != nil {
 		return nil, err
 	}
-	rows = dataset.ResolveSpam(rows)
-	c := new(corpus)
-	var kept []dataset.Row
-	if kept, c.heldRows, c.labels, err = holdOut(rows, s.Seed); err != nil {
+	c := &corpus{reading: o.manifest().Reading}
+	kept, err := c.holdOut(rows, o)
+	if err != nil {
 		return nil, err
 	}
-	tokens := tokenizeAll(tokenizer, kept)
-	if c.vocabulary, err = commonTokens(kept, tokens, s); err != nil {
+	asWritten := func(_ int, text string) string { return text }
+	isCall, cleaned := o.Key.Modality == registry.Call, asWritten
+	if isCall {
+		cleaned = func(_ int, text string) string { return withoutAnnotation(text) }
+	}
+	tokens := tokenizeAll(tokenizer, kept, cleaned)
+	if c.vocabulary, err = commonTokens(kept, tokens, o.Settings); err != nil {
 		return nil, err
 	}
-	c.training = c.examples(kept, tokens, balance(kept, sourceWeights(kept)))
-	c.validation = c.examples(c.heldRows, tokenizeAll(tokenizer, c.heldRows), sourceWeights(c.heldRows))
+	c.words = strings.Split(strings.TrimSuffix(c.vocabulary.String(), "\n"), "\n")
+	c.vocabulary = c.vocabulary.WithBuckets(o.Buckets)
+
+	var respoken []tokenize.Tokens
+	if isCall {
+		respoken = tokenizeAll(tokenizer, kept, func(i int, text string) string {
+			return respeak(withoutAnnotation(text), rand.New(rand.NewPCG(o.Seed+uint64(i), streamSpeech)))
+		})
+	}
+	c.training = c.examples(kept, tokens, respoken, balance(kept, sourceWeights(kept)))
+	c.validation = c.examples(c.heldRows, tokenizeAll(tokenizer, c.heldRows, asWritten), nil, validationWeights(c.heldRows, isCall))
 	if len(c.validation) == 0 {
 		return nil, fmt.Errorf("none of the %d rows held out for validation has any words", len(c.heldRows))
 	}
+	if c.reading.Attends() {
+		// Whole calls are too easy to tell one epoch from another, or to calibrate on.
+		c.validation = newSplicer(c, slices.Repeat(c.validation, 3), rand.New(rand.NewPCG(o.Seed, streamValidation))).all()
+	}
 	return c, nil
+}
+
+// holdOut names the classes and sets the validation rows aside. It returns the rest.
+func (c *corpus) holdOut(rows []dataset.Row, o Options) (kept []dataset.Row, err error) {
+	const folds = 8
+	if err := checkRows(rows, o.Key.Modality); err != nil {
+		return nil, err
+	}
+	all := dataset.ResolveSpam(slices.Concat(rows, o.Validation))
+	kept, c.heldRows = all[:len(rows)], all[len(rows):]
+	if c.labels, err = classesOf(kept); err != nil {
+		return nil, err
+	}
+	if len(c.heldRows) == 0 {
+		kept, c.heldRows = dataset.Split(kept, dataset.Folds(kept, folds, o.Seed), folds-1)
+		return kept, nil
+	}
+	if err := cmp.Or(checkRows(c.heldRows, o.Key.Modality), checkValidation(c.heldRows, c.labels)); err != nil {
+		return nil, fmt.Errorf("validation rows: %w", err)
+	}
+	return kept, nil
 }
 
 func checkRows(rows []dataset.Row, modality registry.Modality) error {
@@ -67,47 +112,36 @@ func checkRows(rows []dataset.Row, modality registry.Modality) error {
 	return dataset.CheckLabels(rows)
 }
 
-// holdOut splits off the validation rows, and names the classes.
-func holdOut(rows []dataset.Row, seed uint64) (kept, held []dataset.Row, labels []string, err error) {
-	const folds, fewestGroups = 8, 8
-	groups := map[string]map[int]bool{}
-	for i, group := range dataset.Groups(rows) {
-		if groups[rows[i].Label] == nil {
-			groups[rows[i].Label] = map[int]bool{}
-		}
-		groups[rows[i].Label][group] = true
-	}
-	for _, label := range []string{dataset.Normal, dataset.Promo, dataset.Fraud} {
-		switch n := len(groups[label]); {
-		case n >= fewestGroups:
-			labels = append(labels, label)
-		case n > 0:
-			return nil, nil, nil, fmt.Errorf("the %s rows form %d distinct groups, and a class needs at least %d", label, n, fewestGroups)
-		case label != dataset.Promo:
-			return nil, nil, nil, fmt.Errorf("no row is labelled %s: training needs at least two classes, normal and fraud", label)
+// checkValidation asks for every class, since calibrating would rule out one that is missing.
+func checkValidation(rows []dataset.Row, classes []string) error {
+	credits, seen := creditsOf(classes), map[string]bool{}
+	for _, row := range rows {
+		if seen[row.Label] = true; credits[row.Label] == nil {
+			return &dataset.RowError{Line: row.Line, Err: fmt.Errorf("no training row has the label %.40q", row.Label)}
 		}
 	}
-	kept, held = dataset.Split(rows, dataset.Folds(rows, folds, seed), folds-1)
-	return kept, held, labels, nil
+	if at := slices.IndexFunc(classes, func(label string) bool { return !seen[label] }); at >= 0 {
+		return fmt.Errorf("none is labelled %.40s", classes[at])
+	}
+	return nil
 }
 
-func tokenizeAll(tokenizer tokenize.Tokenizer, rows []dataset.Row) []tokenize.Tokens {
+func tokenizeAll(tokenizer tokenize.Tokenizer, rows []dataset.Row, rewrite func(i int, text string) string) []tokenize.Tokens {
 	tokens := make([]tokenize.Tokens, len(rows))
-	parallel.For(len(rows), func(i int) { tokenizer.Tokenize(&tokens[i], rows[i].Text) })
+	parallel.For(len(rows), func(i int) { tokenizer.Tokenize(&tokens[i], rewrite(i, rows[i].Text)) })
 	return tokens
 }
 
 // examples leaves out rows without tokens, which no model is asked about.
-func (c *corpus) examples(rows []dataset.Row, tokens []tokenize.Tokens, weights []float64) []example {
-	credits := map[string][]float64{dataset.Spam: {0, 1, 1}} // Spam is left only where there are all three classes.
-	for i, label := range c.labels {
-		credits[label] = make([]float64, len(c.labels))
-		credits[label][i] = 1
-	}
-	var examples []example
+func (c *corpus) examples(rows []dataset.Row, tokens, respoken []tokenize.Tokens, weights []float64) (examples []example) {
+	credits := creditsOf(c.labels)
 	for i, row := range rows {
-		if tokens[i].Len() > 0 {
-			examples = append(examples, example{c.vocabulary.AppendIDs(nil, &tokens[i]), credits[row.Label], weights[i]})
+		e := example{ids: c.vocabulary.AppendIDs(nil, &tokens[i]), credits: credits[row.Label], weight: weights[i]}
+		if respoken != nil {
+			e.respoken = c.vocabulary.AppendIDs(nil, &respoken[i])
+		}
+		if len(e.ids) > 0 {
+			examples = append(examples, e)
 		}
 	}
 	return examples

@@ -5,22 +5,36 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/internal/fold"
+	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
+	"github.com/dialsieve/dialsieve/tokenize"
 )
 
 // Settings is everything besides the rows that decides what is learned. Start from [Defaults].
 type Settings struct {
-	Key          registry.Key
+	Key registry.Key
+	// Architecture defaults to cnn-bigru for messages, and att-cnn-bilstm for calls.
 	Architecture arch.Spec
 	// Tokenizer is a name from package tokenize. Empty means the one for the language.
-	Tokenizer string
-	Seed      uint64
+	Tokenizer  string
+	Dictionary tokenize.Dictionary
+	Seed       uint64
+
+	// Embeddings is where the word vectors start from: Word2Vec, FastText, or the path of a .vec file. Empty
+	// means FastText for Korean, Chinese and att-cnn-bilstm. FreezeEmbeddings keeps them as they start.
+	Embeddings       string
+	FreezeEmbeddings bool
+	// Buckets is the number of FastText's subword vectors, 4096 if it is 0.
+	Buckets int
 
 	// Training stops after Epochs, or once Patience of them have not improved on validation.
 	Epochs, Patience int
 	BatchSize        int
-	LearningRate     float64
+	// LearningRate is the architecture's own if it is 0.
+	LearningRate float64
 	// MinGroups is how many distinct groups a token must occur in to enter the vocabulary.
 	// It keeps people's names out of the bundle.
 	MinGroups int
@@ -30,22 +44,32 @@ type Settings struct {
 
 	// FalseAlarms is the most of the normal validation rows that Review may take.
 	FalseAlarms float64
+	// Review, unless it is 0, is the threshold itself, as found on traffic that is harder than the validation rows.
+	Review float64
 	// AllowBlock states that the normal rows are real traffic. The model then gets a
 	// Block threshold, if there are enough of them to measure false blocks on.
 	AllowBlock bool
 }
 
+// The ways to learn word vectors from the rows themselves.
+const (
+	Word2Vec = "word2vec"
+	FastText = "fasttext"
+)
+
 // Defaults returns the settings that suit most data, for a language and modality.
 func Defaults(key registry.Key) Settings {
 	return Settings{
-		Key: key, Architecture: arch.Spec{Name: "cnn-bigru"}, Seed: 1,
-		Epochs: 30, Patience: 6, BatchSize: 32, LearningRate: 0.002, MinGroups: 3, MinSources: 1, FalseAlarms: 0.01,
+		Key: key, Seed: 1,
+		Epochs: 30, Patience: 6, BatchSize: 32, MinGroups: 3, MinSources: 1, FalseAlarms: 0.01,
 	}
 }
 
-// Options is the Settings, and what does not change the weights.
+// Options is the Settings, and what goes with one run.
 type Options struct {
 	Settings
+	// Validation, if there is any, takes the place of the rows that would be held out.
+	Validation []dataset.Row
 	// Name defaults to the key, such as "en-sms", and Version to a digest of the weights.
 	Name, Version string
 	// Checkpoint is a file that is rewritten after each epoch. If it is there at the start,
@@ -78,11 +102,30 @@ func (o Options) complete() (Options, error) {
 	}
 	o.Key.Language = language
 	o.Name = cmp.Or(o.Name, o.Key.String())
+	if o.Architecture.Name == "" {
+		if o.Architecture.Name = "cnn-bigru"; o.Key.Modality == registry.Call {
+			o.Architecture.Name = "att-cnn-bilstm"
+		}
+	}
+	recipe := o.Architecture.Recipe()
+	o.LearningRate = cmp.Or(o.LearningRate, recipe.LearningRate, 0.002)
+	if o.Embeddings == "" {
+		if o.Embeddings = Word2Vec; recipe.Subwords || language == "ko" || language == "zh" {
+			o.Embeddings = FastText
+		}
+	}
+	if o.Embeddings == FastText {
+		o.Buckets = cmp.Or(o.Buckets, 4096)
+	}
 	switch {
 	case min(o.Epochs, o.Patience, o.BatchSize, o.MinGroups) < 1:
 		return o, errors.New("the epochs, patience, batch size and minimum of groups must each be at least 1")
 	case !(o.LearningRate > 0 && o.LearningRate <= 1):
 		return o, fmt.Errorf("the learning rate is %v: it must be above 0 and at most 1", o.LearningRate)
+	case o.Buckets != 0 && o.Embeddings != FastText:
+		return o, errors.New("only fasttext embeddings have buckets")
+	case !(o.Review >= 0 && o.Review <= 1):
+		return o, fmt.Errorf("the review threshold is %v: it must be a probability", o.Review)
 	case !(o.FalseAlarms >= 0 && o.FalseAlarms < 1):
 		return o, fmt.Errorf("the share of false alarms is %v: it must be from 0 to below 1, such as 0.01", o.FalseAlarms)
 	}
@@ -91,15 +134,37 @@ func (o Options) complete() (Options, error) {
 			return o, err
 		}
 	}
-	o.Architecture, err = o.Architecture.Complete()
-	return o, err
+	if o.Architecture, err = o.Architecture.Complete(); err != nil {
+		return o, err
+	}
+	trial := o.manifest()
+	trial.Labels, trial.Calibration = []string{"a", "b"}, models.Uncalibrated(2)
+	return o, trial.Check()
+}
+
+// manifest has all that is known before the rows are read.
+func (o Options) manifest() models.Manifest {
+	// A message's window holds about four concatenated parts. A call's span is a few minutes of speech.
+	reading := fold.Reading{Window: 128}
+	if o.Key.Modality == registry.Call {
+		reading = fold.Reading{Window: 128, Span: 6, MinTokens: 10}
+	}
+	return models.Manifest{
+		Info:         registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key},
+		Architecture: o.Architecture, Normalizer: tokenize.NormalizerVersion, Tokenizer: o.Tokenizer,
+		Dictionary: o.Dictionary, Buckets: o.Buckets, Reading: reading,
+	}
 }
 
 func tokenizerFor(language string) (string, error) {
 	switch language {
 	case "en":
 		return "english", nil
-	case "zh", "ja", "th", "lo", "km", "my":
+	case "ko":
+		return "korean", nil
+	case "zh":
+		return "chinese", nil
+	case "ja", "th", "lo", "km", "my":
 		return "", fmt.Errorf("%s has no spaces between its words, and there is no tokenizer for it: name one with --tokenizer", language)
 	}
 	return "words", nil

@@ -42,7 +42,7 @@ func newRun(network nn.Layer, data *corpus, o Options) *run {
 		r.First = append(r.First, make([]float32, len(w.Data)))
 		r.Second = append(r.Second, make([]float32, len(w.Data)))
 	}
-	r.stepper = newStepper(network, &r.state, o.LearningRate)
+	r.stepper = newStepper(network, data.reading, newAdam(network.Params(), &r.state, o.Settings))
 	return r
 }
 
@@ -70,12 +70,14 @@ func (s *state) bestEpoch() int {
 }
 
 // fit trains until it stops improving, and leaves the best weights in the network.
-func (r *run) fit(ctx context.Context) error {
+func (r *run) fit(ctx context.Context, vectors *published) error {
 	if err := r.resume(); err != nil {
 		return err
 	}
 	if len(r.Losses) == 0 {
-		if err := learnWordVectors(ctx, r.network.Params()[0].Matrix, r.data.training, r.Options); err != nil {
+		if table := r.network.Params()[0].Matrix; vectors != nil {
+			vectors.fill(table)
+		} else if err := learnWordVectors(ctx, table, r.data, r.Options); err != nil {
 			return err
 		}
 		r.Average = cloneWeights(r.Weights)
@@ -85,7 +87,7 @@ func (r *run) fit(ctx context.Context) error {
 			return err
 		}
 		r.use(r.Average)
-		_, loss := calibrate(r.data.validation, r.validationLogits())
+		_, loss := calibrate(r.data.validation, r.logits(r.data.validation))
 		if math.IsNaN(loss) || slices.ContainsFunc(r.Average, overflowsHalves) {
 			return errors.New("training diverged: lower the learning rate")
 		}
@@ -107,7 +109,7 @@ func overflowsHalves(weights []float32) bool {
 func (r *run) epoch(ctx context.Context) error {
 	r.use(r.Weights)
 	rng := rand.New(rand.NewPCG(r.Seed, streamFirstEpoch+uint64(len(r.Losses))))
-	examples := augment(r.data.training, rng)
+	examples := r.data.augment(r.data.training, rng)
 	rng.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 	progress := Progress{Stage: fmt.Sprint("epoch ", len(r.Losses)+1), Total: len(examples)}
 	if len(r.Losses) > 0 {
@@ -138,21 +140,21 @@ func (r *run) followAverage(examples int) {
 	}
 }
 
-func (r *run) validationLogits() [][]float32 {
+// logits runs the network, as it stands, on all cores.
+func (r *run) logits(examples []example) [][]float32 {
 	const batchSize = 32
-	examples, network := r.data.validation, nn.Optimize(r.network)
+	network := nn.Optimize(r.network)
 	logits := make([][]float32, len(examples))
 	workers := parallel.Workers()
 	parallel.For(workers, func(worker int) {
 		var pass nn.Pass
+		b := batch{Reading: r.data.reading}
 		for first := worker * batchSize; first < len(examples); first += workers * batchSize {
-			var batch [][]int32
-			for _, e := range examples[first:min(first+batchSize, len(examples))] {
-				batch = append(batch, e.ids)
-			}
-			out := pass.Infer(network, batch)
-			for i := range batch {
-				logits[first+i] = slices.Clone(out.Row(i))
+			part := examples[first:min(first+batchSize, len(examples))]
+			b.fill(part)
+			outputs := pass.Infer(network, b.windows)
+			for i := range part {
+				logits[first+i], _ = b.join(outputs, i, len(r.data.labels))
 			}
 		}
 	})

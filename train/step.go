@@ -3,63 +3,110 @@ package train
 import (
 	"math/rand/v2"
 
+	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/internal/parallel"
 	"github.com/dialsieve/dialsieve/models"
 )
+
+// batch is examples as the network reads them.
+type batch struct {
+	fold.Reading
+	windows [][]int32
+	// Example i has the windows from starts[i] up to starts[i+1].
+	starts []int
+}
+
+// fill gives a message as one window, since no one part of it is known to show its
+// label. Of a very long one it gives the start, which bounds a step's memory.
+func (b *batch) fill(examples []example) {
+	const longestMessage = 1024
+	b.windows, b.starts = b.windows[:0], append(b.starts[:0], 0)
+	for _, e := range examples {
+		if b.Attends() {
+			b.windows = b.Append(b.windows, e.ids)
+		} else {
+			b.windows = append(b.windows, e.ids[:min(len(e.ids), longestMessage)])
+		}
+		b.starts = append(b.starts, len(b.windows))
+	}
+}
+
+func (b *batch) rows(example int) (first, n int) {
+	return b.starts[example], b.starts[example+1] - b.starts[example]
+}
+
+// join returns an example's logits, and its windows' shares in them.
+func (b *batch) join(outputs *nn.Tensor, example, labels int) (logits, shares []float32) {
+	first, n := b.rows(example)
+	logits, shares = make([]float32, labels), make([]float32, n)
+	b.Join(logits, shares, outputs.RowRange(first, n))
+	return logits, shares
+}
 
 // stepper learns from one batch at a time, with a share of it on each core.
 type stepper struct {
 	network nn.Layer
 	adam    *adam
 	passes  []*nn.Pass
-
-	sequences [][]int32
-	seeds     []uint64
+	batches []batch
+	seeds   []uint64
 }
 
-func newStepper(network nn.Layer, s *state, learningRate float64) *stepper {
-	passes := make([]*nn.Pass, parallel.Workers())
-	for i := range passes {
-		passes[i] = new(nn.Pass)
+func newStepper(network nn.Layer, reading fold.Reading, optimizer *adam) *stepper {
+	s := &stepper{network: network, adam: optimizer}
+	for range parallel.Workers() {
+		s.passes, s.batches = append(s.passes, new(nn.Pass)), append(s.batches, batch{Reading: reading})
 	}
-	return &stepper{network: network, adam: newAdam(network.Params(), s, learningRate), passes: passes}
+	return s
 }
 
-func (s *stepper) step(batch []example, rng *rand.Rand) {
-	s.sequences, s.seeds = s.sequences[:0], s.seeds[:0]
-	tokens := 0
-	for _, e := range batch {
-		s.sequences, s.seeds = append(s.sequences, e.ids), append(s.seeds, rng.Uint64())
+func (s *stepper) step(examples []example, rng *rand.Rand) {
+	s.seeds = s.seeds[:0]
+	for range examples {
+		s.seeds = append(s.seeds, rng.Uint64())
+	}
+	bounds := evenShares(examples, len(s.passes))
+	parallel.For(len(bounds)-1, func(i int) {
+		s.learn(i, examples[bounds[i]:bounds[i+1]], s.seeds[bounds[i]:], float64(len(examples)))
+	})
+	s.adam.update(s.passes[:len(bounds)-1])
+}
+
+// learn runs one core's share forward and back.
+func (s *stepper) learn(core int, examples []example, seeds []uint64, batchSize float64) {
+	pass, b, labels := s.passes[core], &s.batches[core], len(examples[0].credits)
+	b.fill(examples)
+	windowSeeds := make([]uint64, 0, len(b.windows))
+	for i := range examples {
+		for _, n := b.rows(i); n > 0; n-- {
+			windowSeeds = append(windowSeeds, seeds[i]+uint64(n-1))
+		}
+	}
+	outputs := pass.Train(s.network, b.windows, windowSeeds)
+	identity, slopes, dLogits := models.Uncalibrated(labels), make([]float64, labels), make([]float32, labels)
+	for i, e := range examples {
+		logits, shares := b.join(outputs, i, labels)
+		e.loss(slopes, identity, logits)
+		for class, slope := range slopes {
+			dLogits[class] = float32(slope / batchSize)
+		}
+		b.JoinGrad(pass.Grad(outputs).RowRange(b.rows(i)), dLogits, shares, outputs.RowRange(b.rows(i)))
+	}
+	pass.Backward()
+}
+
+// evenShares cuts examples into at most n runs with about as many tokens each, and returns their bounds.
+func evenShares(examples []example, n int) []int {
+	bounds, done, tokens := []int{0}, 0, 0
+	for _, e := range examples {
 		tokens += len(e.ids)
 	}
-
-	bounds := evenShares(s.sequences, tokens, len(s.passes))
-	passes := s.passes[:len(bounds)-1]
-	parallel.For(len(passes), func(i int) {
-		from, to := bounds[i], bounds[i+1]
-		logits := passes[i].Train(s.network, s.sequences[from:to], s.seeds[from:to])
-		grad := passes[i].Grad(logits)
-		identity, slopes := models.Uncalibrated(logits.Cols), make([]float64, logits.Cols)
-		for row, e := range batch[from:to] {
-			e.loss(slopes, identity, logits.Row(row))
-			for class, slope := range slopes {
-				grad.Row(row)[class] = float32(slope / float64(len(batch)))
-			}
-		}
-		passes[i].Backward()
-	})
-	s.adam.update(passes)
-}
-
-// evenShares cuts sequences into at most n runs with about as many tokens each, and returns their bounds.
-func evenShares(sequences [][]int32, tokens, n int) []int {
-	bounds, done := []int{0}, 0
-	for i, ids := range sequences {
-		if i > 0 && len(bounds) < n && (done+len(ids)/2)*n >= tokens*len(bounds) {
+	for i, e := range examples {
+		if i > 0 && len(bounds) < n && (done+len(e.ids)/2)*n >= tokens*len(bounds) {
 			bounds = append(bounds, i)
 		}
-		done += len(ids)
+		done += len(e.ids)
 	}
-	return append(bounds, len(sequences))
+	return append(bounds, len(examples))
 }

@@ -2,11 +2,14 @@ package train
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/detector"
 	"github.com/dialsieve/dialsieve/evaluate"
+	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/registry"
 )
 
@@ -16,6 +19,25 @@ const (
 	blockGroups = 1000
 	falseBlocks = 0.001
 )
+
+// thresholds judges the held-out rows. A call counts by the worst that it gets while it happens.
+func (r *run) thresholds(ctx context.Context, manifest models.Manifest) (t registry.Thresholds, err error) {
+	manifest.Thresholds = registry.Thresholds{Review: 0.5}
+	model, err := models.New(manifest, r.data.vocabulary, r.network)
+	if err != nil {
+		return t, err
+	}
+	var only registry.Registry
+	if err := only.Add(model); err != nil {
+		return t, err
+	}
+	d, run := detector.New(detector.WithRegistry(&only)), evaluate.Run
+	if r.Key.Modality == registry.Call {
+		run = evaluate.RunLive
+	}
+	outcomes, err := run(ctx, d, r.Key, r.data.heldRows)
+	return chooseThresholds(outcomes, r.Settings), err
+}
 
 func chooseThresholds(outcomes []evaluate.Outcome, s Settings) registry.Thresholds {
 	normal := slices.DeleteFunc(slices.Clone(outcomes), func(o evaluate.Outcome) bool { return o.Row.Label != dataset.Normal })
@@ -36,7 +58,7 @@ func chooseThresholds(outcomes []evaluate.Outcome, s Settings) registry.Threshol
 		return 0
 	}
 
-	t := registry.Thresholds{Review: max(0.5, sparing(s.FalseAlarms))}
+	t := registry.Thresholds{Review: cmp.Or(s.Review, max(0.5, sparing(s.FalseAlarms)))}
 	if s.AllowBlock && len(rows) > 0 && slices.Max(dataset.Groups(rows))+1 >= blockGroups {
 		t.Block = max(0.99, t.Review, sparing(falseBlocks))
 	}

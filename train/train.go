@@ -18,12 +18,7 @@ import (
 	"github.com/dialsieve/dialsieve/evaluate"
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/models"
-	"github.com/dialsieve/dialsieve/registry"
-	"github.com/dialsieve/dialsieve/tokenize"
 )
-
-// messageWindow is the tokens of about four concatenated message parts.
-const messageWindow = 128
 
 // Result is a trained model, and what is known of it.
 type Result struct {
@@ -43,62 +38,68 @@ const (
 	streamWeights = iota
 	streamWordVectors
 	streamFirstEpoch
+	streamSpeech = 1<<32 + iota
+	streamValidation
 )
 
-// Train holds out an eighth of the rows by group, learns from the rest, and sets the
+// Train holds out an eighth of the rows by group, unless it is given validation rows, learns from the rest, and sets the
 // calibration and thresholds on those held out. It uses all cores.
 func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) {
 	o, err := o.complete()
 	if err != nil {
 		return nil, err
 	}
-	data, err := prepare(rows, o.Settings)
+	data, err := prepare(rows, o)
 	if err != nil {
 		return nil, err
 	}
-	manifest := models.Manifest{
-		Info:         registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key, Thresholds: registry.Thresholds{Review: 0.5}},
-		Architecture: o.Architecture, Normalizer: tokenize.NormalizerVersion, Tokenizer: o.Tokenizer,
-		Window: messageWindow, Labels: data.labels, Calibration: models.Uncalibrated(len(data.labels)),
-	}
-	if err := manifest.Check(); err != nil {
+	vectors, err := o.publishedVectors(data)
+	if err != nil {
 		return nil, err
 	}
-	network, err := o.Architecture.Build(data.vocabulary.Len(), len(data.labels))
+	manifest := o.manifest()
+	network, err := o.Architecture.Build(data.vocabulary.Len(), manifest.Outputs(len(data.labels)))
 	if err != nil {
 		return nil, err
 	}
 	nn.Randomize(network, rand.New(rand.NewPCG(o.Seed, streamWeights)))
 	run := newRun(network, data, o)
-	if err := run.fit(ctx); err != nil {
+	if err := run.fit(ctx, vectors); err != nil {
 		return nil, err
 	}
 
-	digest := roundToHalves(network)
-	manifest.Version = cmp.Or(o.Version, digest)
-	manifest.Calibration, _ = calibrate(data.validation, run.validationLogits())
-	_, outcomes, err := validate(ctx, manifest, data, network)
+	manifest.Labels, manifest.Version = data.labels, cmp.Or(o.Version, roundToHalves(network))
+	manifest.Calibration, _ = calibrate(data.validation, run.logits(data.validation))
+	if manifest.JudgesFraud() {
+		if manifest.Thresholds, err = run.thresholds(ctx, manifest); err != nil {
+			return nil, err
+		}
+	}
+	model, err := models.New(manifest, data.vocabulary, network)
 	if err != nil {
 		return nil, err
 	}
-	manifest.Thresholds = chooseThresholds(outcomes, o.Settings)
-	model, outcomes, err := validate(ctx, manifest, data, network)
-	if err != nil {
-		return nil, err
-	}
+	outcomes, err := evaluate.RunModel(ctx, model, data.heldRows)
 	return &Result{
 		Model: model, Settings: o.Settings, Validation: evaluate.Summarize(outcomes),
 		TrainingRows: len(data.training), BestEpoch: run.bestEpoch(), Losses: run.Losses,
-	}, nil
+	}, err
 }
 
-func validate(ctx context.Context, manifest models.Manifest, data *corpus, network nn.Layer) (*models.Model, []evaluate.Outcome, error) {
-	model, err := models.New(manifest, data.vocabulary, network)
-	if err != nil {
-		return nil, nil, err
+// publishedVectors reads the file that Embeddings names, if it names one. Its vectors' size becomes the embedding's.
+func (o Options) publishedVectors(data *corpus) (*published, error) {
+	if o.Embeddings == Word2Vec || o.Embeddings == FastText {
+		return nil, nil
 	}
-	outcomes, err := evaluate.RunModel(ctx, model, data.heldRows)
-	return model, outcomes, err
+	tokenizer, err := o.manifest().LoadTokenizer()
+	if err != nil {
+		return nil, err
+	}
+	vectors, err := readVectors(o.Embeddings, data.vocabulary, tokenizer)
+	if err == nil {
+		o.Architecture.Sizes["embedding"] = vectors.size
+	}
+	return vectors, err
 }
 
 // roundToHalves rounds the weights to float16, which halves the bundle, before anything is

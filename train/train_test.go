@@ -19,6 +19,7 @@ import (
 	"github.com/dialsieve/dialsieve/detector"
 	"github.com/dialsieve/dialsieve/evaluate"
 	"github.com/dialsieve/dialsieve/internal/fixture"
+	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/internal/kernel"
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/models"
@@ -156,7 +157,7 @@ func TestWordsOfFewGroupsOrOneInboxStayOutOfTheVocabulary(t *testing.T) {
 	for i := range 40 {
 		rows = append(rows, dataset.Row{Text: fmt.Sprint("hola zzprivate ", i), Label: dataset.Normal, Group: fmt.Sprint(i % 2)})
 	}
-	data, err := prepare(rows, Settings{Tokenizer: "words", MinGroups: 3})
+	data, err := prepare(rows, Options{Settings: Settings{Tokenizer: "words", MinGroups: 3}})
 	require.NoError(t, err)
 	assert.Contains(t, data.vocabulary.String(), "\nabuela\n")
 	assert.NotContains(t, data.vocabulary.String(), "zzprivate")
@@ -166,7 +167,7 @@ func TestWordsOfFewGroupsOrOneInboxStayOutOfTheVocabulary(t *testing.T) {
 			rows[i].Source = "one"
 		}
 	}
-	data, err = prepare(rows, Settings{Tokenizer: "words", MinGroups: 3, MinSources: 2})
+	data, err = prepare(rows, Options{Settings: Settings{Tokenizer: "words", MinGroups: 3, MinSources: 2}})
 	require.NoError(t, err)
 	assert.Contains(t, data.vocabulary.String(), "\ncena\n")
 	assert.Contains(t, data.vocabulary.String(), "\naduana\n")
@@ -185,7 +186,7 @@ func TestWordsOfOneTopicGetSimilarVectors(t *testing.T) {
 	embedding := nn.Embedding("words", topics*words, 16)
 	nn.Randomize(embedding, rng)
 	table := embedding.Params()[0].Matrix
-	require.NoError(t, learnWordVectors(t.Context(), table, examples, quick()))
+	require.NoError(t, learnWordVectors(t.Context(), table, &corpus{training: examples}, quick()))
 	for word := range table.Rows {
 		first := word / words * words
 		own, other := first+(word+1)%words, (word+words)%table.Rows
@@ -254,7 +255,7 @@ func TestBlockingHasToBeEarned(t *testing.T) {
 
 // BenchmarkTraining times whole steps on batches of 64 inputs of the usual length.
 func BenchmarkTraining(b *testing.B) {
-	for name, length := range map[string]int{"cnn-bigru": 24} {
+	for name, length := range map[string]int{"cnn-bigru": 24, "att-cnn-bilstm": 600, "lmhacl": 64} {
 		b.Run(name, func(b *testing.B) {
 			rng := rand.New(rand.NewPCG(1, 1))
 			network, err := arch.Spec{Name: name}.Build(8000, 2)
@@ -267,7 +268,10 @@ func BenchmarkTraining(b *testing.B) {
 					batch[i].ids = append(batch[i].ids, rng.Int32N(8000))
 				}
 			}
-			r := newRun(network, nil, Options{Settings: Settings{LearningRate: 1e-5}})
+			r := newRun(network, &corpus{reading: fold.Reading{Window: length}}, Options{Settings: Settings{LearningRate: 1e-5}})
+			for range 3 { // The scratch space grows to its size.
+				r.stepper.step(batch, rng)
+			}
 			for b.Loop() {
 				r.stepper.step(batch, rng)
 			}

@@ -24,6 +24,24 @@ func sourceWeights(rows []dataset.Row) []float64 {
 	return withMeanOne(weights)
 }
 
+// validationWeights leave fraud at most a fifth of the weight among calls. Collections
+// of calls are often mostly fraud, and scores calibrated to that would flag a bare greeting.
+func validationWeights(rows []dataset.Row, calls bool) []float64 {
+	const mostFraud = 0.2
+	weights, fraud := sourceWeights(rows), 0.0
+	for i, row := range rows {
+		if row.Label == dataset.Fraud {
+			fraud += weights[i] / float64(len(rows))
+		}
+	}
+	for i, row := range rows {
+		if calls && row.Label == dataset.Fraud && fraud > mostFraud && fraud < 1 {
+			weights[i] *= mostFraud / (1 - mostFraud) * (1 - fraud) / fraud
+		}
+	}
+	return withMeanOne(weights)
+}
+
 func withMeanOne(weights []float64) []float64 {
 	floats.Scale(float64(len(weights))/floats.Sum(weights), weights)
 	return weights

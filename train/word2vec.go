@@ -20,6 +20,8 @@ const (
 	wordParts      = 8
 	pairsInARound  = 1 << 16
 	noiseTableSize = 1 << 14
+	// vectorSpread is the size of an embedding's elements that the next layer's starting weights expect.
+	vectorSpread = 0.2
 )
 
 type pair struct{ word, context int32 }
@@ -37,8 +39,13 @@ type skipGram struct {
 }
 
 // learnWordVectors gives an embedding its starting values.
-func learnWordVectors(ctx context.Context, table kernel.Matrix, examples []example, o Options) error {
+func learnWordVectors(ctx context.Context, table kernel.Matrix, data *corpus, o Options) error {
+	examples := data.training
 	m := newSkipGram(table, examples)
+	var parts *subwords
+	if o.Buckets > 0 {
+		parts = newSubwords(table, data)
+	}
 	rng := rand.New(rand.NewPCG(o.Seed, streamWordVectors))
 	// A small corpus is read more often, up to about three million tokens in all.
 	epochs := min(30, max(5, int(3e6/max(1, m.tokens))))
@@ -60,6 +67,9 @@ func learnWordVectors(ctx context.Context, table kernel.Matrix, examples []examp
 				return err
 			}
 			m.learn(startRate*max(0.05, 1-float32(progress.Done)/float32(progress.Total)), rng.Uint64())
+			if parts != nil {
+				parts.shareOut()
+			}
 			o.report(progress)
 		}
 	}
@@ -142,9 +152,8 @@ func (m *skipGram) learnPair(word []float32, contexts *[1 + negatives]int32, rat
 	}
 }
 
-// standardize removes what all vectors share, and gives them the size that the next layer's starting weights expect.
+// standardize removes what all vectors share, and scales them.
 func standardize(table kernel.Matrix) {
-	const spread = 0.2
 	mean := make([]float32, table.Cols)
 	for row := range table.Rows {
 		kernel.AddScaled(mean, table.Row(row), 1/float32(table.Rows))
@@ -152,5 +161,5 @@ func standardize(table kernel.Matrix) {
 	for row := range table.Rows {
 		kernel.AddScaled(table.Row(row), mean, -1)
 	}
-	kernel.Scale(table.Data, float32(spread/math.Sqrt(float64(kernel.Dot(table.Data, table.Data))/float64(len(table.Data)))))
+	kernel.Scale(table.Data, float32(vectorSpread/math.Sqrt(float64(kernel.Dot(table.Data, table.Data))/float64(len(table.Data)))))
 }

@@ -43,38 +43,39 @@ func (f *modelFlags) add(cmd *cobra.Command) {
 	f.engine.add(cmd)
 }
 
-// detector returns one with its models loaded, and the modality to ask it about.
-// An empty modality is the chosen model's own. The caller closes the engine.
-func (f *modelFlags) detector(cmd *cobra.Command, modality registry.Modality, language string) (*detector.Detector, registry.Modality, error) {
-	base, err := registry.BaseLanguage(language)
-	if err != nil {
-		return nil, "", err
-	}
-	if f.model == "" {
-		options, err := f.engine.start(false)
-		d := detector.New(options...)
-		if base != "" && err == nil {
-			err = d.Warm(cmd.Context(), registry.Key{Language: base, Modality: modality})
+// detector returns one for a modality, and for a language if the key has one. The caller closes the engine.
+func (f *modelFlags) detector(cmd *cobra.Command, key registry.Key) (_ *detector.Detector, err error) {
+	if f.model != "" {
+		model, err := openModel(f.model)
+		if err != nil {
+			return nil, err
 		}
-		return d, modality, err
+		return f.detectorOf(cmd, model, key)
 	}
+	if key.Language, err = registry.BaseLanguage(key.Language); err != nil {
+		return nil, err
+	}
+	options, err := f.engine.start(false)
+	d := detector.New(options...)
+	if key.Language != "" && err == nil {
+		err = d.Warm(cmd.Context(), key)
+	}
+	return d, err
+}
 
-	model, err := openModel(f.model)
+// detectorOf returns one that has only this model.
+func (f *modelFlags) detectorOf(cmd *cobra.Command, model *models.Model, key registry.Key) (*detector.Detector, error) {
+	base, err := registry.BaseLanguage(key.Language)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	key := model.Info().Key
-	if (modality != "" && modality != key.Modality) || (base != "" && base != key.Language) {
-		return nil, "", fmt.Errorf("%s judges only %s in %s", f.model, key.Modality, key.Language)
+	if own := model.Info().Key; key.Modality != own.Modality || (base != "" && base != own.Language) {
+		return nil, fmt.Errorf("%s judges only %s in %s", f.model, own.Modality, own.Language)
+	}
+	running, err := f.engine.load(cmd.Context(), model)
+	if err != nil {
+		return nil, err
 	}
 	only := new(registry.Registry)
-	if err := only.Add(model); err != nil {
-		return nil, "", err
-	}
-	options, err := f.engine.start(model.NeedsEngine())
-	if err != nil {
-		return nil, "", err
-	}
-	d := detector.New(append(options, detector.WithRegistry(only))...)
-	return d, key.Modality, d.Warm(cmd.Context())
+	return detector.New(detector.WithRegistry(only)), only.Add(running)
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/models"
+	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/session"
 )
 
@@ -42,6 +45,14 @@ func (f *engineFlags) start(needed bool) (_ []detector.Option, err error) {
 		return nil, err
 	}
 	return []detector.Option{detector.WithEngine(f.pool)}, nil
+}
+
+// load returns one model on the engine.
+func (f *engineFlags) load(ctx context.Context, model *models.Model) (registry.Model, error) {
+	if _, err := f.start(model.NeedsEngine()); err != nil || f.pool == nil {
+		return model, err
+	}
+	return f.pool.Load(ctx, model)
 }
 
 func (f *engineFlags) close() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -17,12 +18,14 @@ import (
 )
 
 type evalFlags struct {
-	data     fileFlags
-	choice   modelFlags
-	settings train.Settings
-	language string
-	folds    int
-	asJSON   bool
+	data         fileFlags
+	choice       modelFlags
+	settings     train.Settings
+	language     string
+	folds        int
+	asJSON, live bool
+	// calls is the result of --live.
+	calls *evaluate.CallReport
 }
 
 func evalCommand() *cobra.Command {
@@ -34,7 +37,7 @@ func evalCommand() *cobra.Command {
   dialsieve eval --data labelled.csv --arch cnn-bigru --folds 5`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			rows, err := f.data.labelledRows(cmd)
+			rows, err := f.data.labelledRows(cmd, f.data.paths)
 			if err != nil {
 				return err
 			}
@@ -55,22 +58,44 @@ func evalCommand() *cobra.Command {
 	flags.StringVar(&f.language, "lang", "", "the rows' language `TAG` (default: by script, or en with --folds)")
 	flags.IntVar(&f.folds, "folds", 0, "train and test `K` times, each on another part of the rows")
 	flags.BoolVar(&f.asJSON, "json", false, "print the figures as one JSON object")
+	flags.BoolVar(&f.live, "live", false, "also try the calls joined in fours, and fed live")
 	settings := settingsFlags(&f.settings)
 	flags.AddFlagSet(settings)
 	settings.VisitAll(func(flag *pflag.Flag) { cmd.MarkFlagsMutuallyExclusive("model", flag.Name) })
 	cmd.MarkFlagsMutuallyExclusive("model", "folds")
 	cmd.MarkFlagsMutuallyExclusive("engine", "folds")
+	cmd.MarkFlagsMutuallyExclusive("live", "folds")
 	cmd.MarkFlagsOneRequired("model", "folds")
 	return cmd
 }
 
 func (f *evalFlags) runModel(cmd *cobra.Command, rows []dataset.Row) ([]evaluate.Outcome, error) {
 	defer f.choice.engine.close()
-	d, modality, err := f.choice.detector(cmd, "", f.language)
+	model, err := openModel(f.choice.model)
 	if err != nil {
 		return nil, err
 	}
-	return evaluate.Run(cmd.Context(), d, registry.Key{Language: f.language, Modality: modality}, rows)
+	if !model.Manifest().JudgesFraud() {
+		running, err := f.choice.engine.load(cmd.Context(), model)
+		if err != nil {
+			return nil, err
+		}
+		return evaluate.RunModel(cmd.Context(), running, rows)
+	}
+	key := registry.Key{Language: f.language, Modality: model.Info().Modality}
+	d, err := f.choice.detectorOf(cmd, model, key)
+	if err != nil {
+		return nil, err
+	}
+	if f.live {
+		if key.Modality != registry.Call {
+			return nil, errors.New("--live needs a model for calls")
+		}
+		if f.calls, err = evaluate.Calls(cmd.Context(), d, f.language, rows); err != nil {
+			return nil, err
+		}
+	}
+	return evaluate.Run(cmd.Context(), d, key, rows)
 }
 
 func (f *evalFlags) crossValidate(cmd *cobra.Command, rows []dataset.Row) ([]evaluate.Outcome, error) {
@@ -93,7 +118,8 @@ func (f *evalFlags) print(cmd *cobra.Command, outcomes []evaluate.Outcome) (err 
 			cmd.PrintErrf("dialsieve: line %d: %s\n", o.Row.Line, display.Line(o.Err.Error()))
 		}
 	}
-	if report := evaluate.Summarize(outcomes); f.asJSON {
+	report := evaluate.Summarize(outcomes)
+	if report.Calls = f.calls; f.asJSON {
 		err = json.NewEncoder(cmd.OutOrStdout()).Encode(report)
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), report)

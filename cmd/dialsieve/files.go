@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -13,20 +14,22 @@ import (
 
 // fileFlags is how every command names and reads a file of rows.
 type fileFlags struct {
-	path string
+	// path is the file being read. paths are a labelled set's.
+	path  string
+	paths []string
 	dataset.Options
 }
 
-func (f *fileFlags) add(cmd *cobra.Command, name, usage string) {
+func (f *fileFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.path, name, "", usage)
 	flags.StringVar(&f.Format, "format", "", "jsonl, csv, tsv or lines (default: by the file's extension or first line)")
 	flags.StringVar(&f.Encoding, "encoding", "", "the file's character set, such as windows-1252 (default UTF-8)")
 	flags.StringVar(&f.TextColumn, "text-column", "", "the text column's name, or its number if there is no header")
 }
 
 func (f *fileFlags) addLabelled(cmd *cobra.Command) {
-	f.add(cmd, "data", "labelled `FILE`: JSON Lines, CSV or TSV, or - for standard input")
+	f.add(cmd)
+	cmd.Flags().StringArrayVar(&f.paths, "data", nil, "labelled `FILE`: JSON Lines, CSV or TSV, or - for standard input; repeat it for several")
 	cmd.Flags().StringVar(&f.LabelColumn, "label-column", "", "the label column's name, or its number if there is no header")
 	cmd.Flags().StringToStringVar(&f.Relabel, "relabel", nil, "rename labels, such as promo=fraud")
 	cobra.CheckErr(cmd.MarkFlagRequired("data"))
@@ -48,12 +51,18 @@ func (f *fileFlags) read(cmd *cobra.Command, use func(io.Reader) error) error {
 	return nil
 }
 
-func (f *fileFlags) labelledRows(cmd *cobra.Command) (rows []dataset.Row, err error) {
-	err = f.read(cmd, func(r io.Reader) error {
-		rows, err = dataset.ReadLabelled(r, f.path, f.Options)
-		return err
-	})
-	return rows, err
+func (f *fileFlags) labelledRows(cmd *cobra.Command, paths []string) (all []dataset.Row, err error) {
+	for _, f.path = range paths {
+		err := f.read(cmd, func(r io.Reader) error {
+			rows, err := dataset.ReadLabelled(r, f.path, f.Options)
+			all = append(all, rows...)
+			return cmp.Or(err, dataset.CheckLabels(rows))
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
 }
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }

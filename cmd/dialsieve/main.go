@@ -1,4 +1,4 @@
-// Command dialsieve judges text messages, and trains and evaluates the models that do it.
+// Command dialsieve judges text messages and calls, and trains and evaluates the models that do it.
 //
 // The exit status is 1 if any row failed, and 2 if the command could not run.
 package main
@@ -15,6 +15,8 @@ import (
 
 	"github.com/dialsieve/dialsieve/internal/display"
 	_ "github.com/dialsieve/dialsieve/models/all"
+	_ "github.com/dialsieve/dialsieve/tokenize/chinese"
+	_ "github.com/dialsieve/dialsieve/tokenize/korean"
 )
 
 // errRowsFailed ends a run that went on past rows that failed.
@@ -36,7 +38,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(smsCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand())
+	root.AddCommand(smsCommand(), callCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -1,8 +1,14 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"strings"
+
 	"github.com/spf13/pflag"
 
+	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/train"
 )
@@ -12,17 +18,41 @@ func settingsFlags(s *train.Settings) *pflag.FlagSet {
 	*s = train.Defaults(registry.Key{Modality: registry.SMS})
 	flags := pflag.NewFlagSet("settings", pflag.ContinueOnError)
 	flags.StringVar((*string)(&s.Key.Modality), "modality", string(s.Key.Modality), "what the rows are: sms or call")
-	flags.StringVar(&s.Architecture.Name, "arch", s.Architecture.Name, "the network's `NAME`")
+	flags.StringVar(&s.Architecture.Name, "arch", "", "the network's `NAME`: "+strings.Join(arch.Names(), ", ")+" (default: cnn-bigru, or att-cnn-bilstm for calls)")
 	flags.StringToIntVar((*map[string]int)(&s.Architecture.Sizes), "size", nil, "change the network's sizes, such as filters=64,units=32")
 	flags.StringVar(&s.Tokenizer, "tokenizer", "", "the tokenizer's `NAME` (default: the language's)")
+	flags.Func("dictionary", "`FILE` of Korean or Chinese words to keep whole, one a line", wordList(&s.Dictionary.Words))
+	flags.Func("stop-words", "`FILE` of more words to drop, one a line", wordList(&s.Dictionary.StopWords))
+	flags.StringVar(&s.Embeddings, "embeddings", "", "word2vec, fasttext, or a `FILE.vec` of published vectors (default: by language and architecture)")
+	flags.BoolVar(&s.FreezeEmbeddings, "freeze-embeddings", false, "keep the word vectors as they start")
+	flags.IntVar(&s.Buckets, "buckets", 0, "the number of fasttext's subword vectors (default 4096)")
 	flags.Uint64Var(&s.Seed, "seed", s.Seed, "seed for every random choice")
 	flags.IntVar(&s.Epochs, "epochs", s.Epochs, "the most passes over the rows")
 	flags.IntVar(&s.Patience, "patience", s.Patience, "stop after this many epochs without improvement")
 	flags.IntVar(&s.BatchSize, "batch", s.BatchSize, "rows in a step")
-	flags.Float64Var(&s.LearningRate, "rate", s.LearningRate, "Adam's learning rate")
+	flags.Float64Var(&s.LearningRate, "rate", 0, "Adam's learning rate (default: the architecture's)")
 	flags.IntVar(&s.MinGroups, "min-groups", s.MinGroups, "keep only tokens that occur in this many distinct groups of rows")
 	flags.IntVar(&s.MinSources, "min-sources", s.MinSources, "keep only tokens that occur in this many sources, or in fraud")
 	flags.Float64Var(&s.FalseAlarms, "false-alarms", s.FalseAlarms, "the most of the normal validation rows that may be flagged")
+	flags.Float64Var(&s.Review, "review", 0, "the Review threshold, in place of one chosen by --false-alarms")
 	flags.BoolVar(&s.AllowBlock, "allow-block", false, "the normal rows are real traffic: give the model a Block threshold if there are enough")
 	return flags
+}
+
+// wordList reads a flag's file into words.
+func wordList(words *[]string) func(path string) error {
+	return func(path string) error {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		for row, err := range dataset.Read(file, path, dataset.Options{Format: dataset.Lines}) {
+			if err != nil {
+				return fmt.Errorf("save it as UTF-8: %w", err)
+			}
+			*words = append(*words, strings.TrimSpace(row.Text))
+		}
+		return nil
+	}
 }

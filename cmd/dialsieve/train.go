@@ -22,6 +22,7 @@ func trainCommand(commandLine []string) *cobra.Command {
 		data           fileFlags
 		options        train.Options
 		dir, notesPath string
+		validation     []string
 	)
 	cmd := &cobra.Command{
 		Use:     "train --data FILE --out DIR",
@@ -30,8 +31,11 @@ func trainCommand(commandLine []string) *cobra.Command {
 		Example: "  dialsieve train --modality sms --lang es --data labelled.csv --out es-sms",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			rows, err := data.labelledRows(cmd)
+			rows, err := data.labelledRows(cmd, data.paths)
 			if err != nil {
+				return err
+			}
+			if options.Validation, err = data.labelledRows(cmd, validation); err != nil {
 				return err
 			}
 			var notes []byte
@@ -53,7 +57,9 @@ func trainCommand(commandLine []string) *cobra.Command {
 				return err
 			}
 			info := result.Model.Info()
-			if options.AllowBlock && info.Thresholds.Block == 0 {
+			if manifest := result.Model.Manifest(); !manifest.JudgesFraud() {
+				cmd.PrintErrln(display.Line(fmt.Sprintf("dialsieve: the labels are %q, not normal and fraud, so the model is for eval and export only", manifest.Labels)))
+			} else if options.AllowBlock && info.Thresholds.Block == 0 {
 				cmd.PrintErrln("dialsieve: too few normal rows were held out to measure false blocks, so the model stops at Review")
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Saved %s@%s in %s, from epoch %d of %d. On the validation rows:\n\n%s",
@@ -65,6 +71,7 @@ func trainCommand(commandLine []string) *cobra.Command {
 	flags := cmd.Flags()
 	flags.AddFlagSet(settingsFlags(&options.Settings))
 	flags.StringVar(&options.Key.Language, "lang", "en", "the rows' language `TAG`")
+	flags.StringArrayVar(&validation, "validation", nil, "labelled `FILE` to validate on, in place of an eighth of the rows")
 	flags.StringVar(&dir, "out", "", "the bundle's folder, `DIR`; a bundle that is there is replaced")
 	flags.StringVar(&options.Name, "name", "", "the model's name (default: its key, such as en-sms)")
 	flags.StringVar(&options.Version, "version", "", "the model's version (default: a digest of its weights)")

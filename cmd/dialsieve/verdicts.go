@@ -15,16 +15,24 @@ import (
 	"github.com/dialsieve/dialsieve/internal/display"
 )
 
+// verdict is one line of output. Only a live call's has Peak and Alert.
+type verdict struct {
+	Line int `json:"line,omitempty"`
+	detector.Result
+	Peak  *detector.Result `json:"peak,omitempty"`
+	Alert *bool            `json:"alert,omitempty"`
+}
+
 // verdictWriter judges rows and prints one line for each. A row with no Line came from the command line.
 type verdictWriter struct {
 	out    *bufio.Writer
 	json   *json.Encoder // nil when the output is for people
-	detect func(text string) (detector.Result, error)
+	detect func(text string) (verdict, error)
 	failed int
 	err    error // the first in writing
 }
 
-func newVerdictWriter(cmd *cobra.Command, asJSON bool, detect func(string) (detector.Result, error)) *verdictWriter {
+func newVerdictWriter(cmd *cobra.Command, asJSON bool, detect func(string) (verdict, error)) *verdictWriter {
 	w := &verdictWriter{out: bufio.NewWriter(cmd.OutOrStdout()), detect: detect}
 	if asJSON {
 		w.json = json.NewEncoder(w.out)
@@ -66,12 +74,13 @@ func (w *verdictWriter) judge(row dataset.Row) {
 	case err != nil:
 		w.fail(row.Line, err)
 	case w.json != nil:
-		w.keep(w.json.Encode(struct {
-			Line int `json:"line,omitempty"`
-			detector.Result
-		}{row.Line, r}))
+		r.Line = row.Line
+		w.keep(w.json.Encode(r))
 	case row.Line > 0:
 		w.print(fmt.Sprintf("%5d  %-7s  %-6s  %.3f  %s", row.Line, r.Label, r.Action, r.Score, display.Line(fmt.Sprintf("%.70s", row.Text))))
+		if r.Alert != nil && *r.Alert {
+			w.print(fmt.Sprintf("%5d  ALERT: this call looks like fraud", row.Line))
+		}
 	case r.Label == detector.Unknown:
 		w.print(fmt.Sprintf("%s: %s (%s)", r.Label, r.Action, r.Reasons[0]))
 	default:

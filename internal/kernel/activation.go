@@ -40,6 +40,60 @@ func sigmoidGo(y, x []float32) {
 	}
 }
 
+// Tanh sets y = tanh(x).
+func Tanh(y, x []float32) {
+	mustFit(len(x) == len(y))
+	active.tanh(y, x)
+}
+
+func tanhGo(y, x []float32) {
+	for i := range y {
+		y[i] = tanh(x[i])
+	}
+}
+
+// TanhGrad adds dy to dx, times the slope where the output is y.
+func TanhGrad(dx, dy, y []float32) {
+	mustFit(len(dy) == len(dx) && len(y) == len(dx))
+	active.tanhGrad(dx, dy, y)
+}
+
+func tanhGradGo(dx, dy, y []float32) {
+	for i := range dx {
+		dx[i] += dy[i] * (1 - y[i]*y[i])
+	}
+}
+
+// Softmax turns scores into shares of 1, in place.
+func Softmax(y []float32) {
+	top, sum := y[0], float32(0)
+	for _, score := range y {
+		if score > top {
+			top = score
+		}
+	}
+	active.exp(y, -top)
+	for _, share := range y {
+		sum += share
+	}
+	Scale(y, 1/sum)
+}
+
+// expGo sets y = exp(y + shift), where that is at most 1.
+func expGo(y []float32, shift float32) {
+	for i := range y {
+		y[i] = float32(math.Exp(float64(y[i] + shift)))
+	}
+}
+
+// SoftmaxGrad turns the gradient of the shares y into that of their scores, in place.
+func SoftmaxGrad(d, y []float32) {
+	mean := Dot(d, y)
+	for i, share := range y {
+		d[i] = share * (d[i] - mean)
+	}
+}
+
 func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
 
 func tanh(x float32) float32 { return float32(math.Tanh(float64(x))) }

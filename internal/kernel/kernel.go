@@ -12,8 +12,9 @@ type set struct {
 	name string
 	// lanes is the number of floats in a vector, and tiles[r-1][v-1] multiplies
 	// r rows by v vectors. The plain set has neither.
-	lanes int
-	tiles [tileRows][]tileFunc
+	lanes     int
+	tiles     [tileRows][]tileFunc
+	halfTiles []halfTileFunc
 
 	addScaled  func(y, x []float32, a float32)
 	scale      func(y []float32, a float32)
@@ -24,6 +25,11 @@ type set struct {
 	relu       func(y, x []float32)
 	reluGrad   func(dx, dy, y []float32)
 	sigmoid    func(y, x []float32)
+	tanh       func(y, x []float32)
+	tanhGrad   func(dx, dy, y []float32)
+	exp        func(y []float32, shift float32)
+	lstm       func(h, c, x, u []float32)
+	lstmGrad   func(dh, dc, dx, c, x, u []float32)
 	gru        func(h, x, u []float32)
 	gruGrad    func(dh, dx, du, h, x, u []float32)
 }
@@ -39,6 +45,11 @@ var setGo = set{
 	relu:       reluGo,
 	reluGrad:   reluGradGo,
 	sigmoid:    sigmoidGo,
+	tanh:       tanhGo,
+	tanhGrad:   tanhGradGo,
+	exp:        expGo,
+	lstm:       lstmGo,
+	lstmGrad:   lstmGradGo,
 	gru:        gruGo,
 	gruGrad:    gruGradGo,
 }

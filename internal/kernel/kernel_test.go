@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/x448/float16"
 )
 
 // guard floats lie on both sides of every operand, to catch a write past its ends.
@@ -54,6 +55,11 @@ func TestVectorKernelsMatchTheirTwins(t *testing.T) {
 		"relu":     {[]int{1, 1}, func(s *set, v [][]float32) { s.relu(v[0], v[1]) }},
 		"reluGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.reluGrad(v[0], v[1], v[2]) }},
 		"sigmoid":  {[]int{1, 1}, func(s *set, v [][]float32) { s.sigmoid(v[0], v[1]) }},
+		"tanh":     {[]int{1, 1}, func(s *set, v [][]float32) { s.tanh(v[0], v[1]) }},
+		"tanhGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.tanhGrad(v[0], v[1], v[2]) }},
+		"exp":      {[]int{1}, func(s *set, v [][]float32) { s.exp(v[0], -slices.Max(append([]float32{0}, v[0]...))) }},
+		"lstm":     {[]int{1, 1, 4, 4}, func(s *set, v [][]float32) { s.lstm(v[0], v[1], v[2], v[3]) }},
+		"lstmGrad": {[]int{1, 1, 4, 1, 4, 4}, func(s *set, v [][]float32) { s.lstmGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
 		"gru":      {[]int{1, 3, 3}, func(s *set, v [][]float32) { s.gru(v[0], v[1], v[2]) }},
 		"gruGrad":  {[]int{1, 3, 3, 1, 3, 3}, func(s *set, v [][]float32) { s.gruGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
 	}
@@ -102,7 +108,7 @@ func TestEveryTileMatchesItsTwin(t *testing.T) {
 		return buffer
 	}
 	for rows := range 2*tileRows + 2 {
-		for cols := 0; cols <= 210; cols += 1 + cols%4 {
+		for cols := 0; cols <= 210 || (rows == 1 && cols <= 500); cols += 1 + cols%4 {
 			want := runOn(&setGo, rows, cols)
 			for _, s := range accelerated() {
 				requireClose(t, want, runOn(s, rows, cols), 1e-4, fmt.Sprintf("%s %dx%d", s.name, rows, cols))
@@ -134,6 +140,27 @@ func TestARowsProductIgnoresItsNeighbours(t *testing.T) {
 		MatMul(alone.RowRange(i, 1), alone.RowRange(i, 1), a.RowRange(i, 1), b)
 	}
 	assert.Equal(t, together.Data, alone.Data)
+}
+
+func TestHalvesGiveTheSameBitsAsFloats(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	for _, s := range accelerated() {
+		for cols := 1; cols < 520; cols += 1 + cols%7 {
+			a, _ := guardedMatrix(rng, 1, awkwardSizes[1+rng.IntN(len(awkwardSizes)-1)])
+			b, values := guardedMatrix(rng, a.Cols, cols)
+			b.Data[0] = 0.1
+			require.Nil(t, NewHalves(b))
+			for i, value := range values {
+				values[i] = float16.Fromfloat32(value).Float32()
+			}
+			base, direction := Repeat(random(rng, cols, 1), 1), 1-2*rng.IntN(2)
+			want, got := make([]float32, cols+guard), make([]float32, cols+guard)
+			c := Repeat(want[:cols], 1)
+			s.matMul(&c, &base, a.Data, a.Stride, 1, &b, direction)
+			s.multiplyHalves(got[:cols], base.Data, a.Row(0), NewHalves(b), direction < 0)
+			require.Equal(t, want, got)
+		}
+	}
 }
 
 func TestMismatchedSizesPanic(t *testing.T) {

@@ -80,6 +80,42 @@ func tile6x1AVX2(c *float32, cRow int, base *float32, baseRow int, a *float32, a
 func tile6x2AVX2(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
 
 //go:noescape
+func tile1x1AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x2AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x3AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x4AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x5AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x6AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x7AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x8AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x9AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x10AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x11AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x12AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
 func addScaledAVX2(y []float32, x []float32, a float32)
 
 //go:noescape
@@ -107,10 +143,25 @@ func reluGradAVX2(dx []float32, dy []float32, y []float32)
 func sigmoidAVX2(y []float32, x []float32)
 
 //go:noescape
+func tanhAVX2(y []float32, x []float32)
+
+//go:noescape
+func tanhGradAVX2(dx []float32, dy []float32, y []float32)
+
+//go:noescape
+func expAVX2(y []float32, shift float32)
+
+//go:noescape
 func gruAVX2(h []float32, x []float32, u []float32)
 
 //go:noescape
 func gruGradAVX2(dh []float32, dx []float32, du []float32, h []float32, x []float32, u []float32)
+
+//go:noescape
+func lstmAVX2(h []float32, c []float32, x []float32, u []float32)
+
+//go:noescape
+func lstmGradAVX2(dh []float32, dc []float32, dx []float32, c []float32, x []float32, u []float32)
 
 //go:noescape
 func tile1x1AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
@@ -147,6 +198,60 @@ func tile1x11AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32
 
 //go:noescape
 func tile1x12AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x13AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x14AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x15AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x16AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x17AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x18AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x19AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x20AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x21AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x22AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x23AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x24AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x25AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x26AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x27AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x28AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x29AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x30AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
 
 //go:noescape
 func tile2x1AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
@@ -221,6 +326,96 @@ func tile6x3AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32,
 func tile6x4AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
 
 //go:noescape
+func tile1x1AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x2AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x3AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x4AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x5AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x6AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x7AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x8AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x9AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x10AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x11AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x12AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x13AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x14AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x15AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x16AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x17AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x18AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x19AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x20AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x21AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x22AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x23AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x24AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x25AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x26AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x27AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x28AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x29AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
+func tile1x30AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+
+//go:noescape
 func addScaledAVX512(y []float32, x []float32, a float32)
 
 //go:noescape
@@ -248,7 +443,22 @@ func reluGradAVX512(dx []float32, dy []float32, y []float32)
 func sigmoidAVX512(y []float32, x []float32)
 
 //go:noescape
+func tanhAVX512(y []float32, x []float32)
+
+//go:noescape
+func tanhGradAVX512(dx []float32, dy []float32, y []float32)
+
+//go:noescape
+func expAVX512(y []float32, shift float32)
+
+//go:noescape
 func gruAVX512(h []float32, x []float32, u []float32)
 
 //go:noescape
 func gruGradAVX512(dh []float32, dx []float32, du []float32, h []float32, x []float32, u []float32)
+
+//go:noescape
+func lstmAVX512(h []float32, c []float32, x []float32, u []float32)
+
+//go:noescape
+func lstmGradAVX512(dh []float32, dc []float32, dx []float32, c []float32, x []float32, u []float32)

@@ -2477,6 +2477,1164 @@ partial:
 	VZEROUPPER
 	RET
 
+// func tile1x1AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x1AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VCVTPH2PS    (BX), Y0
+	VBROADCASTSS (DX), Y2
+	VFMADD231PS  Y0, Y2, Y1
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VCVTPH2PS    (BX), Y2
+	VBROADCASTSS (DX), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x2AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x2AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMASKMOVPS 32(CX), Y0, Y2
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y3
+	VFMADD231PS  Y0, Y3, Y1
+	VCVTPH2PS    16(BX), Y3
+	VFMADD231PS  Y0, Y3, Y2
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y3
+	VCVTPH2PS    (BX), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VCVTPH2PS    16(BX), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMASKMOVPS   Y2, Y0, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x3AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x3AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMASKMOVPS 64(CX), Y0, Y3
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y4
+	VFMADD231PS  Y0, Y4, Y1
+	VCVTPH2PS    16(BX), Y4
+	VFMADD231PS  Y0, Y4, Y2
+	VCVTPH2PS    32(BX), Y4
+	VFMADD231PS  Y0, Y4, Y3
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y4
+	VCVTPH2PS    (BX), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VCVTPH2PS    16(BX), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VCVTPH2PS    32(BX), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMASKMOVPS   Y3, Y0, 64(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x4AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x4AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMASKMOVPS 96(CX), Y0, Y4
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y5
+	VFMADD231PS  Y0, Y5, Y1
+	VCVTPH2PS    16(BX), Y5
+	VFMADD231PS  Y0, Y5, Y2
+	VCVTPH2PS    32(BX), Y5
+	VFMADD231PS  Y0, Y5, Y3
+	VCVTPH2PS    48(BX), Y5
+	VFMADD231PS  Y0, Y5, Y4
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y5
+	VCVTPH2PS    (BX), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VCVTPH2PS    16(BX), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VCVTPH2PS    32(BX), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VCVTPH2PS    48(BX), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMASKMOVPS   Y4, Y0, 96(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x5AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x5AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMASKMOVPS 128(CX), Y0, Y5
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y6
+	VFMADD231PS  Y0, Y6, Y1
+	VCVTPH2PS    16(BX), Y6
+	VFMADD231PS  Y0, Y6, Y2
+	VCVTPH2PS    32(BX), Y6
+	VFMADD231PS  Y0, Y6, Y3
+	VCVTPH2PS    48(BX), Y6
+	VFMADD231PS  Y0, Y6, Y4
+	VCVTPH2PS    64(BX), Y6
+	VFMADD231PS  Y0, Y6, Y5
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y6
+	VCVTPH2PS    (BX), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VCVTPH2PS    16(BX), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VCVTPH2PS    32(BX), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VCVTPH2PS    48(BX), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VCVTPH2PS    64(BX), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMASKMOVPS   Y5, Y0, 128(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x6AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x6AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMASKMOVPS 160(CX), Y0, Y6
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y7
+	VFMADD231PS  Y0, Y7, Y1
+	VCVTPH2PS    16(BX), Y7
+	VFMADD231PS  Y0, Y7, Y2
+	VCVTPH2PS    32(BX), Y7
+	VFMADD231PS  Y0, Y7, Y3
+	VCVTPH2PS    48(BX), Y7
+	VFMADD231PS  Y0, Y7, Y4
+	VCVTPH2PS    64(BX), Y7
+	VFMADD231PS  Y0, Y7, Y5
+	VCVTPH2PS    80(BX), Y7
+	VFMADD231PS  Y0, Y7, Y6
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y7
+	VCVTPH2PS    (BX), Y8
+	VFMADD231PS  Y7, Y8, Y1
+	VCVTPH2PS    16(BX), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VCVTPH2PS    32(BX), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VCVTPH2PS    48(BX), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VCVTPH2PS    64(BX), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VCVTPH2PS    80(BX), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMASKMOVPS   Y6, Y0, 160(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x7AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x7AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMASKMOVPS 192(CX), Y0, Y7
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y8
+	VFMADD231PS  Y0, Y8, Y1
+	VCVTPH2PS    16(BX), Y8
+	VFMADD231PS  Y0, Y8, Y2
+	VCVTPH2PS    32(BX), Y8
+	VFMADD231PS  Y0, Y8, Y3
+	VCVTPH2PS    48(BX), Y8
+	VFMADD231PS  Y0, Y8, Y4
+	VCVTPH2PS    64(BX), Y8
+	VFMADD231PS  Y0, Y8, Y5
+	VCVTPH2PS    80(BX), Y8
+	VFMADD231PS  Y0, Y8, Y6
+	VCVTPH2PS    96(BX), Y8
+	VFMADD231PS  Y0, Y8, Y7
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y8
+	VCVTPH2PS    (BX), Y9
+	VFMADD231PS  Y8, Y9, Y1
+	VCVTPH2PS    16(BX), Y9
+	VFMADD231PS  Y8, Y9, Y2
+	VCVTPH2PS    32(BX), Y9
+	VFMADD231PS  Y8, Y9, Y3
+	VCVTPH2PS    48(BX), Y9
+	VFMADD231PS  Y8, Y9, Y4
+	VCVTPH2PS    64(BX), Y9
+	VFMADD231PS  Y8, Y9, Y5
+	VCVTPH2PS    80(BX), Y9
+	VFMADD231PS  Y8, Y9, Y6
+	VCVTPH2PS    96(BX), Y9
+	VFMADD231PS  Y8, Y9, Y7
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMASKMOVPS   Y7, Y0, 192(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x8AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x8AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMASKMOVPS 224(CX), Y0, Y8
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y9
+	VFMADD231PS  Y0, Y9, Y1
+	VCVTPH2PS    16(BX), Y9
+	VFMADD231PS  Y0, Y9, Y2
+	VCVTPH2PS    32(BX), Y9
+	VFMADD231PS  Y0, Y9, Y3
+	VCVTPH2PS    48(BX), Y9
+	VFMADD231PS  Y0, Y9, Y4
+	VCVTPH2PS    64(BX), Y9
+	VFMADD231PS  Y0, Y9, Y5
+	VCVTPH2PS    80(BX), Y9
+	VFMADD231PS  Y0, Y9, Y6
+	VCVTPH2PS    96(BX), Y9
+	VFMADD231PS  Y0, Y9, Y7
+	VCVTPH2PS    112(BX), Y9
+	VFMADD231PS  Y0, Y9, Y8
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y9
+	VCVTPH2PS    (BX), Y10
+	VFMADD231PS  Y9, Y10, Y1
+	VCVTPH2PS    16(BX), Y10
+	VFMADD231PS  Y9, Y10, Y2
+	VCVTPH2PS    32(BX), Y10
+	VFMADD231PS  Y9, Y10, Y3
+	VCVTPH2PS    48(BX), Y10
+	VFMADD231PS  Y9, Y10, Y4
+	VCVTPH2PS    64(BX), Y10
+	VFMADD231PS  Y9, Y10, Y5
+	VCVTPH2PS    80(BX), Y10
+	VFMADD231PS  Y9, Y10, Y6
+	VCVTPH2PS    96(BX), Y10
+	VFMADD231PS  Y9, Y10, Y7
+	VCVTPH2PS    112(BX), Y10
+	VFMADD231PS  Y9, Y10, Y8
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMASKMOVPS   Y8, Y0, 224(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x9AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x9AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMASKMOVPS 256(CX), Y0, Y9
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y10
+	VFMADD231PS  Y0, Y10, Y1
+	VCVTPH2PS    16(BX), Y10
+	VFMADD231PS  Y0, Y10, Y2
+	VCVTPH2PS    32(BX), Y10
+	VFMADD231PS  Y0, Y10, Y3
+	VCVTPH2PS    48(BX), Y10
+	VFMADD231PS  Y0, Y10, Y4
+	VCVTPH2PS    64(BX), Y10
+	VFMADD231PS  Y0, Y10, Y5
+	VCVTPH2PS    80(BX), Y10
+	VFMADD231PS  Y0, Y10, Y6
+	VCVTPH2PS    96(BX), Y10
+	VFMADD231PS  Y0, Y10, Y7
+	VCVTPH2PS    112(BX), Y10
+	VFMADD231PS  Y0, Y10, Y8
+	VCVTPH2PS    128(BX), Y10
+	VFMADD231PS  Y0, Y10, Y9
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      Y9, 256(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y10
+	VCVTPH2PS    (BX), Y11
+	VFMADD231PS  Y10, Y11, Y1
+	VCVTPH2PS    16(BX), Y11
+	VFMADD231PS  Y10, Y11, Y2
+	VCVTPH2PS    32(BX), Y11
+	VFMADD231PS  Y10, Y11, Y3
+	VCVTPH2PS    48(BX), Y11
+	VFMADD231PS  Y10, Y11, Y4
+	VCVTPH2PS    64(BX), Y11
+	VFMADD231PS  Y10, Y11, Y5
+	VCVTPH2PS    80(BX), Y11
+	VFMADD231PS  Y10, Y11, Y6
+	VCVTPH2PS    96(BX), Y11
+	VFMADD231PS  Y10, Y11, Y7
+	VCVTPH2PS    112(BX), Y11
+	VFMADD231PS  Y10, Y11, Y8
+	VCVTPH2PS    128(BX), Y11
+	VFMADD231PS  Y10, Y11, Y9
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMASKMOVPS   Y9, Y0, 256(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x10AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x10AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMOVUPS    256(CX), Y9
+	VMASKMOVPS 288(CX), Y0, Y10
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y11
+	VFMADD231PS  Y0, Y11, Y1
+	VCVTPH2PS    16(BX), Y11
+	VFMADD231PS  Y0, Y11, Y2
+	VCVTPH2PS    32(BX), Y11
+	VFMADD231PS  Y0, Y11, Y3
+	VCVTPH2PS    48(BX), Y11
+	VFMADD231PS  Y0, Y11, Y4
+	VCVTPH2PS    64(BX), Y11
+	VFMADD231PS  Y0, Y11, Y5
+	VCVTPH2PS    80(BX), Y11
+	VFMADD231PS  Y0, Y11, Y6
+	VCVTPH2PS    96(BX), Y11
+	VFMADD231PS  Y0, Y11, Y7
+	VCVTPH2PS    112(BX), Y11
+	VFMADD231PS  Y0, Y11, Y8
+	VCVTPH2PS    128(BX), Y11
+	VFMADD231PS  Y0, Y11, Y9
+	VCVTPH2PS    144(BX), Y11
+	VFMADD231PS  Y0, Y11, Y10
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      Y9, 256(AX)
+	VMOVUPS      Y10, 288(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y11
+	VCVTPH2PS    (BX), Y12
+	VFMADD231PS  Y11, Y12, Y1
+	VCVTPH2PS    16(BX), Y12
+	VFMADD231PS  Y11, Y12, Y2
+	VCVTPH2PS    32(BX), Y12
+	VFMADD231PS  Y11, Y12, Y3
+	VCVTPH2PS    48(BX), Y12
+	VFMADD231PS  Y11, Y12, Y4
+	VCVTPH2PS    64(BX), Y12
+	VFMADD231PS  Y11, Y12, Y5
+	VCVTPH2PS    80(BX), Y12
+	VFMADD231PS  Y11, Y12, Y6
+	VCVTPH2PS    96(BX), Y12
+	VFMADD231PS  Y11, Y12, Y7
+	VCVTPH2PS    112(BX), Y12
+	VFMADD231PS  Y11, Y12, Y8
+	VCVTPH2PS    128(BX), Y12
+	VFMADD231PS  Y11, Y12, Y9
+	VCVTPH2PS    144(BX), Y12
+	VFMADD231PS  Y11, Y12, Y10
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      Y9, 256(AX)
+	VMASKMOVPS   Y10, Y0, 288(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x11AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x11AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMOVUPS    256(CX), Y9
+	VMOVUPS    288(CX), Y10
+	VMASKMOVPS 320(CX), Y0, Y11
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y12
+	VFMADD231PS  Y0, Y12, Y1
+	VCVTPH2PS    16(BX), Y12
+	VFMADD231PS  Y0, Y12, Y2
+	VCVTPH2PS    32(BX), Y12
+	VFMADD231PS  Y0, Y12, Y3
+	VCVTPH2PS    48(BX), Y12
+	VFMADD231PS  Y0, Y12, Y4
+	VCVTPH2PS    64(BX), Y12
+	VFMADD231PS  Y0, Y12, Y5
+	VCVTPH2PS    80(BX), Y12
+	VFMADD231PS  Y0, Y12, Y6
+	VCVTPH2PS    96(BX), Y12
+	VFMADD231PS  Y0, Y12, Y7
+	VCVTPH2PS    112(BX), Y12
+	VFMADD231PS  Y0, Y12, Y8
+	VCVTPH2PS    128(BX), Y12
+	VFMADD231PS  Y0, Y12, Y9
+	VCVTPH2PS    144(BX), Y12
+	VFMADD231PS  Y0, Y12, Y10
+	VCVTPH2PS    160(BX), Y12
+	VFMADD231PS  Y0, Y12, Y11
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      Y9, 256(AX)
+	VMOVUPS      Y10, 288(AX)
+	VMOVUPS      Y11, 320(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y12
+	VCVTPH2PS    (BX), Y13
+	VFMADD231PS  Y12, Y13, Y1
+	VCVTPH2PS    16(BX), Y13
+	VFMADD231PS  Y12, Y13, Y2
+	VCVTPH2PS    32(BX), Y13
+	VFMADD231PS  Y12, Y13, Y3
+	VCVTPH2PS    48(BX), Y13
+	VFMADD231PS  Y12, Y13, Y4
+	VCVTPH2PS    64(BX), Y13
+	VFMADD231PS  Y12, Y13, Y5
+	VCVTPH2PS    80(BX), Y13
+	VFMADD231PS  Y12, Y13, Y6
+	VCVTPH2PS    96(BX), Y13
+	VFMADD231PS  Y12, Y13, Y7
+	VCVTPH2PS    112(BX), Y13
+	VFMADD231PS  Y12, Y13, Y8
+	VCVTPH2PS    128(BX), Y13
+	VFMADD231PS  Y12, Y13, Y9
+	VCVTPH2PS    144(BX), Y13
+	VFMADD231PS  Y12, Y13, Y10
+	VCVTPH2PS    160(BX), Y13
+	VFMADD231PS  Y12, Y13, Y11
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      Y9, 256(AX)
+	VMOVUPS      Y10, 288(AX)
+	VMASKMOVPS   Y11, Y0, 320(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x12AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, F16C, FMA3
+TEXT ·tile1x12AVX2Halves(SB), NOSPLIT, $0-88
+	MOVQ       tail+80(FP), AX
+	LEAQ       masks<>+0(SB), CX
+	MOVQ       AX, DX
+	NEGQ       DX
+	VMOVUPS    64(CX)(DX*4), Y0
+	MOVQ       base+16(FP), CX
+	MOVQ       baseRow+24(FP), DX
+	SHLQ       $0x02, DX
+	VMOVUPS    (CX), Y1
+	VMOVUPS    32(CX), Y2
+	VMOVUPS    64(CX), Y3
+	VMOVUPS    96(CX), Y4
+	VMOVUPS    128(CX), Y5
+	VMOVUPS    160(CX), Y6
+	VMOVUPS    192(CX), Y7
+	VMOVUPS    224(CX), Y8
+	VMOVUPS    256(CX), Y9
+	VMOVUPS    288(CX), Y10
+	VMOVUPS    320(CX), Y11
+	VMASKMOVPS 352(CX), Y0, Y12
+	ADDQ       DX, CX
+	MOVQ       aRow+40(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aCol+48(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       a+32(FP), DX
+	MOVQ       b+56(FP), BX
+	MOVQ       bRow+64(FP), SI
+	SHLQ       $0x02, SI
+	MOVQ       depth+72(FP), DI
+	SARQ       $0x01, SI
+	CMPQ       AX, $0x08
+	JNE        partial
+
+full:
+	VBROADCASTSS (DX), Y0
+	VCVTPH2PS    (BX), Y13
+	VFMADD231PS  Y0, Y13, Y1
+	VCVTPH2PS    16(BX), Y13
+	VFMADD231PS  Y0, Y13, Y2
+	VCVTPH2PS    32(BX), Y13
+	VFMADD231PS  Y0, Y13, Y3
+	VCVTPH2PS    48(BX), Y13
+	VFMADD231PS  Y0, Y13, Y4
+	VCVTPH2PS    64(BX), Y13
+	VFMADD231PS  Y0, Y13, Y5
+	VCVTPH2PS    80(BX), Y13
+	VFMADD231PS  Y0, Y13, Y6
+	VCVTPH2PS    96(BX), Y13
+	VFMADD231PS  Y0, Y13, Y7
+	VCVTPH2PS    112(BX), Y13
+	VFMADD231PS  Y0, Y13, Y8
+	VCVTPH2PS    128(BX), Y13
+	VFMADD231PS  Y0, Y13, Y9
+	VCVTPH2PS    144(BX), Y13
+	VFMADD231PS  Y0, Y13, Y10
+	VCVTPH2PS    160(BX), Y13
+	VFMADD231PS  Y0, Y13, Y11
+	VCVTPH2PS    176(BX), Y13
+	VFMADD231PS  Y0, Y13, Y12
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      Y9, 256(AX)
+	VMOVUPS      Y10, 288(AX)
+	VMOVUPS      Y11, 320(AX)
+	VMOVUPS      Y12, 352(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Y13
+	VCVTPH2PS    (BX), Y14
+	VFMADD231PS  Y13, Y14, Y1
+	VCVTPH2PS    16(BX), Y14
+	VFMADD231PS  Y13, Y14, Y2
+	VCVTPH2PS    32(BX), Y14
+	VFMADD231PS  Y13, Y14, Y3
+	VCVTPH2PS    48(BX), Y14
+	VFMADD231PS  Y13, Y14, Y4
+	VCVTPH2PS    64(BX), Y14
+	VFMADD231PS  Y13, Y14, Y5
+	VCVTPH2PS    80(BX), Y14
+	VFMADD231PS  Y13, Y14, Y6
+	VCVTPH2PS    96(BX), Y14
+	VFMADD231PS  Y13, Y14, Y7
+	VCVTPH2PS    112(BX), Y14
+	VFMADD231PS  Y13, Y14, Y8
+	VCVTPH2PS    128(BX), Y14
+	VFMADD231PS  Y13, Y14, Y9
+	VCVTPH2PS    144(BX), Y14
+	VFMADD231PS  Y13, Y14, Y10
+	VCVTPH2PS    160(BX), Y14
+	VFMADD231PS  Y13, Y14, Y11
+	VCVTPH2PS    176(BX), Y14
+	VFMADD231PS  Y13, Y14, Y12
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVUPS      Y9, 256(AX)
+	VMOVUPS      Y10, 288(AX)
+	VMOVUPS      Y11, 320(AX)
+	VMASKMOVPS   Y12, Y0, 352(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
 // func addScaledAVX2(y []float32, x []float32, a float32)
 // Requires: AVX, FMA3
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
@@ -2946,6 +4104,239 @@ GLOBL constant10<>(SB), RODATA|NOPTR, $4
 DATA constant11<>+0(SB)/4, $(0.0001540353)
 GLOBL constant11<>(SB), RODATA|NOPTR, $4
 
+// func tanhAVX2(y []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
+	MOVQ   y_base+0(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   y_len+8(FP), BX
+	IMUL3Q $0x04, BX, AX
+	IMUL3Q $0x0c, BX, AX
+
+whole:
+	CMPQ         BX, $0x08
+	JLT          rest
+	VMOVUPS      (DX), Y0
+	VBROADCASTSS constant12<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant2<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant3<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VBROADCASTSS constant4<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y2
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant6<>+0(SB), Y4
+	VFMADD231PS  Y4, Y0, Y3
+	VBROADCASTSS constant7<>+0(SB), Y4
+	VBROADCASTSS constant8<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y4, Y1, Y3
+	VBROADCASTSS constant9<>+0(SB), Y4
+	VBROADCASTSS constant10<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VBROADCASTSS constant11<>+0(SB), Y0
+	VFMADD231PS  Y0, Y1, Y4
+	VMULPS       Y1, Y1, Y0
+	VFMADD231PS  Y4, Y0, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y3, Y3
+	VBROADCASTSS constant5<>+0(SB), Y0
+	VSUBPS       Y0, Y3, Y1
+	VADDPS       Y0, Y3, Y0
+	VDIVPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, DX
+	SUBQ         $0x08, BX
+	JMP          whole
+
+rest:
+	TESTQ        BX, BX
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         BX
+	VMOVUPS      64(AX)(BX*4), Y0
+	VMASKMOVPS   (DX), Y0, Y1
+	VBROADCASTSS constant12<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VBROADCASTSS constant11<>+0(SB), Y1
+	VFMADD231PS  Y1, Y2, Y5
+	VMULPS       Y2, Y2, Y1
+	VFMADD231PS  Y5, Y1, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VBROADCASTSS constant5<>+0(SB), Y1
+	VSUBPS       Y1, Y4, Y2
+	VADDPS       Y1, Y4, Y1
+	VDIVPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA constant12<>+0(SB)/4, $(2.88539)
+GLOBL constant12<>(SB), RODATA|NOPTR, $4
+
+// func tanhGradAVX2(dx []float32, dy []float32, y []float32)
+// Requires: AVX, FMA3
+TEXT ·tanhGradAVX2(SB), NOSPLIT, $0-72
+	MOVQ   dx_base+0(FP), CX
+	MOVQ   dy_base+24(FP), DX
+	MOVQ   y_base+48(FP), BX
+	MOVQ   dx_len+8(FP), SI
+	IMUL3Q $0x04, SI, AX
+	IMUL3Q $0x0c, SI, AX
+
+whole:
+	CMPQ         SI, $0x08
+	JLT          rest
+	VMOVUPS      (CX), Y0
+	VMOVUPS      (DX), Y1
+	VMOVUPS      (BX), Y2
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VMULPS       Y2, Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, BX
+	SUBQ         $0x08, SI
+	JMP          whole
+
+rest:
+	TESTQ        SI, SI
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         SI
+	VMOVUPS      64(AX)(SI*4), Y0
+	VMASKMOVPS   (CX), Y0, Y1
+	VMASKMOVPS   (DX), Y0, Y2
+	VMASKMOVPS   (BX), Y0, Y3
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VMULPS       Y3, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func expAVX2(y []float32, shift float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·expAVX2(SB), NOSPLIT, $0-28
+	MOVQ         y_base+0(FP), CX
+	MOVQ         y_len+8(FP), DX
+	IMUL3Q       $0x04, DX, AX
+	IMUL3Q       $0x0c, DX, AX
+	VBROADCASTSS shift+24(FP), Y0
+
+whole:
+	CMPQ         DX, $0x08
+	JLT          rest
+	VMOVUPS      (CX), Y1
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS constant13<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VBROADCASTSS constant11<>+0(SB), Y1
+	VFMADD231PS  Y1, Y2, Y5
+	VMULPS       Y2, Y2, Y1
+	VFMADD231PS  Y5, Y1, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VMOVUPS      Y4, (CX)
+	ADDQ         $0x20, CX
+	SUBQ         $0x08, DX
+	JMP          whole
+
+rest:
+	TESTQ        DX, DX
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         DX
+	VMOVUPS      64(AX)(DX*4), Y1
+	VMASKMOVPS   (CX), Y1, Y2
+	VADDPS       Y0, Y2, Y0
+	VBROADCASTSS constant13<>+0(SB), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y0, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y0, Y0
+	VMULPS       Y0, Y0, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y0, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y0, Y5
+	VBROADCASTSS constant11<>+0(SB), Y0
+	VFMADD231PS  Y0, Y2, Y5
+	VMULPS       Y2, Y2, Y0
+	VFMADD231PS  Y5, Y0, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VMASKMOVPS   Y4, Y1, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA constant13<>+0(SB)/4, $(1.442695)
+GLOBL constant13<>(SB), RODATA|NOPTR, $4
+
 // func gruAVX2(h []float32, x []float32, u []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·gruAVX2(SB), NOSPLIT, $0-72
@@ -3183,9 +4574,6 @@ rest:
 done:
 	VZEROUPPER
 	RET
-
-DATA constant12<>+0(SB)/4, $(2.88539)
-GLOBL constant12<>(SB), RODATA|NOPTR, $4
 
 // func gruGradAVX2(dh []float32, dx []float32, du []float32, h []float32, x []float32, u []float32)
 // Requires: AVX, AVX2, FMA3
@@ -3470,6 +4858,810 @@ rest:
 	VMULPS       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (SI)(AX*2)
 	VMASKMOVPS   Y5, Y0, (DX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func lstmAVX2(h []float32, c []float32, x []float32, u []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·lstmAVX2(SB), NOSPLIT, $0-96
+	MOVQ   h_base+0(FP), DX
+	MOVQ   c_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   u_base+72(FP), DI
+	MOVQ   h_len+8(FP), R8
+	IMUL3Q $0x04, R8, AX
+	IMUL3Q $0x0c, R8, CX
+
+whole:
+	CMPQ         R8, $0x08
+	JLT          rest
+	VMOVUPS      (SI), Y0
+	VMOVUPS      (DI), Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS constant1<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant2<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant3<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VBROADCASTSS constant4<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y2
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant6<>+0(SB), Y4
+	VFMADD231PS  Y4, Y0, Y3
+	VBROADCASTSS constant7<>+0(SB), Y4
+	VBROADCASTSS constant8<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y4, Y1, Y3
+	VBROADCASTSS constant9<>+0(SB), Y4
+	VBROADCASTSS constant10<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VBROADCASTSS constant11<>+0(SB), Y0
+	VFMADD231PS  Y0, Y1, Y4
+	VMULPS       Y1, Y1, Y0
+	VFMADD231PS  Y4, Y0, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y3, Y3
+	VBROADCASTSS constant5<>+0(SB), Y0
+	VADDPS       Y3, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      (SI)(AX*1), Y1
+	VMOVUPS      (DI)(AX*1), Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS constant1<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VBROADCASTSS constant11<>+0(SB), Y1
+	VFMADD231PS  Y1, Y2, Y5
+	VMULPS       Y2, Y2, Y1
+	VFMADD231PS  Y5, Y1, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VBROADCASTSS constant5<>+0(SB), Y1
+	VADDPS       Y4, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMOVUPS      (SI)(AX*2), Y2
+	VMOVUPS      (DI)(AX*2), Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS constant1<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant2<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constant3<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS constant4<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VBROADCASTSS constant6<>+0(SB), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS constant7<>+0(SB), Y6
+	VBROADCASTSS constant8<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS constant9<>+0(SB), Y6
+	VBROADCASTSS constant10<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VBROADCASTSS constant11<>+0(SB), Y2
+	VFMADD231PS  Y2, Y3, Y6
+	VMULPS       Y3, Y3, Y2
+	VFMADD231PS  Y6, Y2, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y5
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VADDPS       Y5, Y2, Y3
+	VDIVPS       Y3, Y2, Y2
+	VMOVUPS      (SI)(CX*1), Y3
+	VMOVUPS      (DI)(CX*1), Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constant12<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant2<>+0(SB), Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constant3<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VBROADCASTSS constant4<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS constant5<>+0(SB), Y6
+	VBROADCASTSS constant6<>+0(SB), Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VBROADCASTSS constant7<>+0(SB), Y7
+	VBROADCASTSS constant8<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VFMADD231PS  Y7, Y4, Y6
+	VBROADCASTSS constant9<>+0(SB), Y7
+	VBROADCASTSS constant10<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VBROADCASTSS constant11<>+0(SB), Y3
+	VFMADD231PS  Y3, Y4, Y7
+	VMULPS       Y4, Y4, Y3
+	VFMADD231PS  Y7, Y3, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VSUBPS       Y3, Y6, Y4
+	VADDPS       Y3, Y6, Y3
+	VDIVPS       Y3, Y4, Y3
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      (BX), Y3
+	VFMADD231PS  Y2, Y3, Y0
+	VMOVUPS      Y0, (BX)
+	VBROADCASTSS constant12<>+0(SB), Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y0, Y0
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y0, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y0, Y0
+	VMULPS       Y0, Y0, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y0, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y0, Y5
+	VBROADCASTSS constant11<>+0(SB), Y0
+	VFMADD231PS  Y0, Y2, Y5
+	VMULPS       Y2, Y2, Y0
+	VFMADD231PS  Y5, Y0, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VBROADCASTSS constant5<>+0(SB), Y0
+	VSUBPS       Y0, Y4, Y2
+	VADDPS       Y0, Y4, Y0
+	VDIVPS       Y0, Y2, Y0
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, BX
+	ADDQ         $0x20, SI
+	ADDQ         $0x20, DI
+	SUBQ         $0x08, R8
+	JMP          whole
+
+rest:
+	TESTQ        R8, R8
+	JZ           done
+	LEAQ         masks<>+0(SB), R9
+	NEGQ         R8
+	VMOVUPS      64(R9)(R8*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VMASKMOVPS   (DI), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS constant1<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VBROADCASTSS constant11<>+0(SB), Y1
+	VFMADD231PS  Y1, Y2, Y5
+	VMULPS       Y2, Y2, Y1
+	VFMADD231PS  Y5, Y1, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VBROADCASTSS constant5<>+0(SB), Y1
+	VADDPS       Y4, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMASKMOVPS   (SI)(AX*1), Y0, Y2
+	VMASKMOVPS   (DI)(AX*1), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS constant1<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant2<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constant3<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS constant4<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VBROADCASTSS constant6<>+0(SB), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS constant7<>+0(SB), Y6
+	VBROADCASTSS constant8<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS constant9<>+0(SB), Y6
+	VBROADCASTSS constant10<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VBROADCASTSS constant11<>+0(SB), Y2
+	VFMADD231PS  Y2, Y3, Y6
+	VMULPS       Y3, Y3, Y2
+	VFMADD231PS  Y6, Y2, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y5
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VADDPS       Y5, Y2, Y3
+	VDIVPS       Y3, Y2, Y2
+	VMASKMOVPS   (SI)(AX*2), Y0, Y3
+	VMASKMOVPS   (DI)(AX*2), Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constant1<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant2<>+0(SB), Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constant3<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VBROADCASTSS constant4<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS constant5<>+0(SB), Y6
+	VBROADCASTSS constant6<>+0(SB), Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VBROADCASTSS constant7<>+0(SB), Y7
+	VBROADCASTSS constant8<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VFMADD231PS  Y7, Y4, Y6
+	VBROADCASTSS constant9<>+0(SB), Y7
+	VBROADCASTSS constant10<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VBROADCASTSS constant11<>+0(SB), Y3
+	VFMADD231PS  Y3, Y4, Y7
+	VMULPS       Y4, Y4, Y3
+	VFMADD231PS  Y7, Y3, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VADDPS       Y6, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMASKMOVPS   (SI)(CX*1), Y0, Y4
+	VMASKMOVPS   (DI)(CX*1), Y0, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS constant12<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant2<>+0(SB), Y5
+	VMAXPS       Y5, Y4, Y4
+	VBROADCASTSS constant3<>+0(SB), Y5
+	VMINPS       Y5, Y4, Y4
+	VBROADCASTSS constant4<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y6, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS constant5<>+0(SB), Y7
+	VBROADCASTSS constant6<>+0(SB), Y8
+	VFMADD231PS  Y8, Y4, Y7
+	VBROADCASTSS constant7<>+0(SB), Y8
+	VBROADCASTSS constant8<>+0(SB), Y9
+	VFMADD231PS  Y9, Y4, Y8
+	VFMADD231PS  Y8, Y5, Y7
+	VBROADCASTSS constant9<>+0(SB), Y8
+	VBROADCASTSS constant10<>+0(SB), Y9
+	VFMADD231PS  Y9, Y4, Y8
+	VBROADCASTSS constant11<>+0(SB), Y4
+	VFMADD231PS  Y4, Y5, Y8
+	VMULPS       Y5, Y5, Y4
+	VFMADD231PS  Y8, Y4, Y7
+	VPSLLD       $0x17, Y6, Y6
+	VPADDD       Y6, Y7, Y7
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VSUBPS       Y4, Y7, Y5
+	VADDPS       Y4, Y7, Y4
+	VDIVPS       Y4, Y5, Y4
+	VMULPS       Y4, Y1, Y1
+	VMASKMOVPS   (BX), Y0, Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VMASKMOVPS   Y1, Y0, (BX)
+	VBROADCASTSS constant12<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS constant2<>+0(SB), Y3
+	VMAXPS       Y3, Y1, Y1
+	VBROADCASTSS constant3<>+0(SB), Y3
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS constant4<>+0(SB), Y3
+	VADDPS       Y3, Y1, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       Y1, Y1, Y3
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VBROADCASTSS constant6<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VBROADCASTSS constant7<>+0(SB), Y6
+	VBROADCASTSS constant8<>+0(SB), Y7
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS constant9<>+0(SB), Y6
+	VBROADCASTSS constant10<>+0(SB), Y7
+	VFMADD231PS  Y7, Y1, Y6
+	VBROADCASTSS constant11<>+0(SB), Y1
+	VFMADD231PS  Y1, Y3, Y6
+	VMULPS       Y3, Y3, Y1
+	VFMADD231PS  Y6, Y1, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y5
+	VBROADCASTSS constant5<>+0(SB), Y1
+	VSUBPS       Y1, Y5, Y3
+	VADDPS       Y1, Y5, Y1
+	VDIVPS       Y1, Y3, Y1
+	VMULPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (DX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func lstmGradAVX2(dh []float32, dc []float32, dx []float32, c []float32, x []float32, u []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·lstmGradAVX2(SB), NOSPLIT, $0-144
+	MOVQ   dh_base+0(FP), DX
+	MOVQ   dc_base+24(FP), BX
+	MOVQ   dx_base+48(FP), SI
+	MOVQ   c_base+72(FP), DI
+	MOVQ   x_base+96(FP), R8
+	MOVQ   u_base+120(FP), R9
+	MOVQ   dh_len+8(FP), R10
+	IMUL3Q $0x04, R10, AX
+	IMUL3Q $0x0c, R10, CX
+
+whole:
+	CMPQ         R10, $0x08
+	JLT          rest
+	VMOVUPS      (R8), Y0
+	VMOVUPS      (R9), Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS constant1<>+0(SB), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS constant2<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VBROADCASTSS constant3<>+0(SB), Y1
+	VMINPS       Y1, Y0, Y0
+	VBROADCASTSS constant4<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y2
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant6<>+0(SB), Y4
+	VFMADD231PS  Y4, Y0, Y3
+	VBROADCASTSS constant7<>+0(SB), Y4
+	VBROADCASTSS constant8<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y4, Y1, Y3
+	VBROADCASTSS constant9<>+0(SB), Y4
+	VBROADCASTSS constant10<>+0(SB), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VBROADCASTSS constant11<>+0(SB), Y0
+	VFMADD231PS  Y0, Y1, Y4
+	VMULPS       Y1, Y1, Y0
+	VFMADD231PS  Y4, Y0, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y3, Y3
+	VBROADCASTSS constant5<>+0(SB), Y0
+	VADDPS       Y3, Y0, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      (R8)(AX*1), Y1
+	VMOVUPS      (R9)(AX*1), Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS constant1<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VBROADCASTSS constant11<>+0(SB), Y1
+	VFMADD231PS  Y1, Y2, Y5
+	VMULPS       Y2, Y2, Y1
+	VFMADD231PS  Y5, Y1, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VBROADCASTSS constant5<>+0(SB), Y1
+	VADDPS       Y4, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMOVUPS      (R8)(AX*2), Y2
+	VMOVUPS      (R9)(AX*2), Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS constant1<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant2<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constant3<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS constant4<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VBROADCASTSS constant6<>+0(SB), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS constant7<>+0(SB), Y6
+	VBROADCASTSS constant8<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS constant9<>+0(SB), Y6
+	VBROADCASTSS constant10<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VBROADCASTSS constant11<>+0(SB), Y2
+	VFMADD231PS  Y2, Y3, Y6
+	VMULPS       Y3, Y3, Y2
+	VFMADD231PS  Y6, Y2, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y5
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VADDPS       Y5, Y2, Y3
+	VDIVPS       Y3, Y2, Y2
+	VMOVUPS      (R8)(CX*1), Y3
+	VMOVUPS      (R9)(CX*1), Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constant12<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant2<>+0(SB), Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constant3<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VBROADCASTSS constant4<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS constant5<>+0(SB), Y6
+	VBROADCASTSS constant6<>+0(SB), Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VBROADCASTSS constant7<>+0(SB), Y7
+	VBROADCASTSS constant8<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VFMADD231PS  Y7, Y4, Y6
+	VBROADCASTSS constant9<>+0(SB), Y7
+	VBROADCASTSS constant10<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VBROADCASTSS constant11<>+0(SB), Y3
+	VFMADD231PS  Y3, Y4, Y7
+	VMULPS       Y4, Y4, Y3
+	VFMADD231PS  Y7, Y3, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VSUBPS       Y3, Y6, Y4
+	VADDPS       Y3, Y6, Y3
+	VDIVPS       Y3, Y4, Y3
+	VMULPS       Y3, Y0, Y4
+	VMOVUPS      (DI), Y5
+	VFMADD231PS  Y2, Y5, Y4
+	VBROADCASTSS constant12<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant2<>+0(SB), Y5
+	VMAXPS       Y5, Y4, Y4
+	VBROADCASTSS constant3<>+0(SB), Y5
+	VMINPS       Y5, Y4, Y4
+	VBROADCASTSS constant4<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y6, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS constant5<>+0(SB), Y7
+	VBROADCASTSS constant6<>+0(SB), Y8
+	VFMADD231PS  Y8, Y4, Y7
+	VBROADCASTSS constant7<>+0(SB), Y8
+	VBROADCASTSS constant8<>+0(SB), Y9
+	VFMADD231PS  Y9, Y4, Y8
+	VFMADD231PS  Y8, Y5, Y7
+	VBROADCASTSS constant9<>+0(SB), Y8
+	VBROADCASTSS constant10<>+0(SB), Y9
+	VFMADD231PS  Y9, Y4, Y8
+	VBROADCASTSS constant11<>+0(SB), Y4
+	VFMADD231PS  Y4, Y5, Y8
+	VMULPS       Y5, Y5, Y4
+	VFMADD231PS  Y8, Y4, Y7
+	VPSLLD       $0x17, Y6, Y6
+	VPADDD       Y6, Y7, Y7
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VSUBPS       Y4, Y7, Y5
+	VADDPS       Y4, Y7, Y4
+	VDIVPS       Y4, Y5, Y4
+	VMOVUPS      (DX), Y5
+	VMOVUPS      (BX), Y6
+	VMULPS       Y1, Y5, Y7
+	VBROADCASTSS constant5<>+0(SB), Y8
+	VMULPS       Y4, Y4, Y9
+	VSUBPS       Y9, Y8, Y8
+	VFMADD231PS  Y7, Y8, Y6
+	VMULPS       Y3, Y6, Y7
+	VMULPS       Y0, Y0, Y8
+	VSUBPS       Y8, Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VMOVUPS      Y7, (SI)
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y1, Y1, Y5
+	VSUBPS       Y5, Y1, Y1
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      Y1, (SI)(AX*1)
+	VMOVUPS      (DI), Y1
+	VMULPS       Y1, Y6, Y1
+	VMULPS       Y2, Y2, Y4
+	VSUBPS       Y4, Y2, Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      Y1, (SI)(AX*2)
+	VMULPS       Y0, Y6, Y0
+	VBROADCASTSS constant5<>+0(SB), Y1
+	VMULPS       Y3, Y3, Y3
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (SI)(CX*1)
+	VMULPS       Y2, Y6, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, BX
+	ADDQ         $0x20, SI
+	ADDQ         $0x20, DI
+	ADDQ         $0x20, R8
+	ADDQ         $0x20, R9
+	SUBQ         $0x08, R10
+	JMP          whole
+
+rest:
+	TESTQ        R10, R10
+	JZ           done
+	LEAQ         masks<>+0(SB), R11
+	NEGQ         R10
+	VMOVUPS      64(R11)(R10*4), Y0
+	VMASKMOVPS   (R8), Y0, Y1
+	VMASKMOVPS   (R9), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS constant1<>+0(SB), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS constant2<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VBROADCASTSS constant3<>+0(SB), Y2
+	VMINPS       Y2, Y1, Y1
+	VBROADCASTSS constant4<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant6<>+0(SB), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS constant7<>+0(SB), Y5
+	VBROADCASTSS constant8<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS constant9<>+0(SB), Y5
+	VBROADCASTSS constant10<>+0(SB), Y6
+	VFMADD231PS  Y6, Y1, Y5
+	VBROADCASTSS constant11<>+0(SB), Y1
+	VFMADD231PS  Y1, Y2, Y5
+	VMULPS       Y2, Y2, Y1
+	VFMADD231PS  Y5, Y1, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y4
+	VBROADCASTSS constant5<>+0(SB), Y1
+	VADDPS       Y4, Y1, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMASKMOVPS   (R8)(AX*1), Y0, Y2
+	VMASKMOVPS   (R9)(AX*1), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS constant1<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant2<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constant3<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS constant4<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VBROADCASTSS constant6<>+0(SB), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS constant7<>+0(SB), Y6
+	VBROADCASTSS constant8<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS constant9<>+0(SB), Y6
+	VBROADCASTSS constant10<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VBROADCASTSS constant11<>+0(SB), Y2
+	VFMADD231PS  Y2, Y3, Y6
+	VMULPS       Y3, Y3, Y2
+	VFMADD231PS  Y6, Y2, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y5
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VADDPS       Y5, Y2, Y3
+	VDIVPS       Y3, Y2, Y2
+	VMASKMOVPS   (R8)(AX*2), Y0, Y3
+	VMASKMOVPS   (R9)(AX*2), Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS constant1<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant2<>+0(SB), Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constant3<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VBROADCASTSS constant4<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS constant5<>+0(SB), Y6
+	VBROADCASTSS constant6<>+0(SB), Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VBROADCASTSS constant7<>+0(SB), Y7
+	VBROADCASTSS constant8<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VFMADD231PS  Y7, Y4, Y6
+	VBROADCASTSS constant9<>+0(SB), Y7
+	VBROADCASTSS constant10<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VBROADCASTSS constant11<>+0(SB), Y3
+	VFMADD231PS  Y3, Y4, Y7
+	VMULPS       Y4, Y4, Y3
+	VFMADD231PS  Y7, Y3, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VADDPS       Y6, Y3, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMASKMOVPS   (R8)(CX*1), Y0, Y4
+	VMASKMOVPS   (R9)(CX*1), Y0, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS constant12<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS constant2<>+0(SB), Y5
+	VMAXPS       Y5, Y4, Y4
+	VBROADCASTSS constant3<>+0(SB), Y5
+	VMINPS       Y5, Y4, Y4
+	VBROADCASTSS constant4<>+0(SB), Y5
+	VADDPS       Y5, Y4, Y6
+	VSUBPS       Y5, Y6, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS constant5<>+0(SB), Y7
+	VBROADCASTSS constant6<>+0(SB), Y8
+	VFMADD231PS  Y8, Y4, Y7
+	VBROADCASTSS constant7<>+0(SB), Y8
+	VBROADCASTSS constant8<>+0(SB), Y9
+	VFMADD231PS  Y9, Y4, Y8
+	VFMADD231PS  Y8, Y5, Y7
+	VBROADCASTSS constant9<>+0(SB), Y8
+	VBROADCASTSS constant10<>+0(SB), Y9
+	VFMADD231PS  Y9, Y4, Y8
+	VBROADCASTSS constant11<>+0(SB), Y4
+	VFMADD231PS  Y4, Y5, Y8
+	VMULPS       Y5, Y5, Y4
+	VFMADD231PS  Y8, Y4, Y7
+	VPSLLD       $0x17, Y6, Y6
+	VPADDD       Y6, Y7, Y7
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VSUBPS       Y4, Y7, Y5
+	VADDPS       Y4, Y7, Y4
+	VDIVPS       Y4, Y5, Y4
+	VMULPS       Y4, Y1, Y5
+	VMASKMOVPS   (DI), Y0, Y6
+	VFMADD231PS  Y3, Y6, Y5
+	VBROADCASTSS constant12<>+0(SB), Y6
+	VMULPS       Y6, Y5, Y5
+	VBROADCASTSS constant2<>+0(SB), Y6
+	VMAXPS       Y6, Y5, Y5
+	VBROADCASTSS constant3<>+0(SB), Y6
+	VMINPS       Y6, Y5, Y5
+	VBROADCASTSS constant4<>+0(SB), Y6
+	VADDPS       Y6, Y5, Y7
+	VSUBPS       Y6, Y7, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y5, Y5, Y6
+	VBROADCASTSS constant5<>+0(SB), Y8
+	VBROADCASTSS constant6<>+0(SB), Y9
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS constant7<>+0(SB), Y9
+	VBROADCASTSS constant8<>+0(SB), Y10
+	VFMADD231PS  Y10, Y5, Y9
+	VFMADD231PS  Y9, Y6, Y8
+	VBROADCASTSS constant9<>+0(SB), Y9
+	VBROADCASTSS constant10<>+0(SB), Y10
+	VFMADD231PS  Y10, Y5, Y9
+	VBROADCASTSS constant11<>+0(SB), Y5
+	VFMADD231PS  Y5, Y6, Y9
+	VMULPS       Y6, Y6, Y5
+	VFMADD231PS  Y9, Y5, Y8
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y8, Y8
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VSUBPS       Y5, Y8, Y6
+	VADDPS       Y5, Y8, Y5
+	VDIVPS       Y5, Y6, Y5
+	VMASKMOVPS   (DX), Y0, Y6
+	VMASKMOVPS   (BX), Y0, Y7
+	VMULPS       Y2, Y6, Y8
+	VBROADCASTSS constant5<>+0(SB), Y9
+	VMULPS       Y5, Y5, Y10
+	VSUBPS       Y10, Y9, Y9
+	VFMADD231PS  Y8, Y9, Y7
+	VMULPS       Y4, Y7, Y8
+	VMULPS       Y1, Y1, Y9
+	VSUBPS       Y9, Y1, Y9
+	VMULPS       Y9, Y8, Y8
+	VMASKMOVPS   Y8, Y0, (SI)
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y2, Y2, Y6
+	VSUBPS       Y6, Y2, Y2
+	VMULPS       Y2, Y5, Y2
+	VMASKMOVPS   Y2, Y0, (SI)(AX*1)
+	VMASKMOVPS   (DI), Y0, Y2
+	VMULPS       Y2, Y7, Y2
+	VMULPS       Y3, Y3, Y5
+	VSUBPS       Y5, Y3, Y5
+	VMULPS       Y5, Y2, Y2
+	VMASKMOVPS   Y2, Y0, (SI)(AX*2)
+	VMULPS       Y1, Y7, Y1
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (SI)(CX*1)
+	VMULPS       Y3, Y7, Y1
+	VMASKMOVPS   Y1, Y0, (BX)
 
 done:
 	VZEROUPPER
@@ -4629,6 +6821,3633 @@ partial:
 	VMOVUPS      Z9, 576(AX)
 	VMOVUPS      Z10, 640(AX)
 	VMOVUPS      Z11, K1, 704(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x13AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x13AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS.Z 768(CX), K1, Z12
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z13
+	VMOVUPS      (BX), Z14
+	VFMADD231PS  Z13, Z14, Z0
+	VMOVUPS      64(BX), Z14
+	VFMADD231PS  Z13, Z14, Z1
+	VMOVUPS      128(BX), Z14
+	VFMADD231PS  Z13, Z14, Z2
+	VMOVUPS      192(BX), Z14
+	VFMADD231PS  Z13, Z14, Z3
+	VMOVUPS      256(BX), Z14
+	VFMADD231PS  Z13, Z14, Z4
+	VMOVUPS      320(BX), Z14
+	VFMADD231PS  Z13, Z14, Z5
+	VMOVUPS      384(BX), Z14
+	VFMADD231PS  Z13, Z14, Z6
+	VMOVUPS      448(BX), Z14
+	VFMADD231PS  Z13, Z14, Z7
+	VMOVUPS      512(BX), Z14
+	VFMADD231PS  Z13, Z14, Z8
+	VMOVUPS      576(BX), Z14
+	VFMADD231PS  Z13, Z14, Z9
+	VMOVUPS      640(BX), Z14
+	VFMADD231PS  Z13, Z14, Z10
+	VMOVUPS      704(BX), Z14
+	VFMADD231PS  Z13, Z14, Z11
+	VMOVUPS      768(BX), Z14
+	VFMADD231PS  Z13, Z14, Z12
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z13
+	VMOVUPS      (BX), Z14
+	VFMADD231PS  Z13, Z14, Z0
+	VMOVUPS      64(BX), Z14
+	VFMADD231PS  Z13, Z14, Z1
+	VMOVUPS      128(BX), Z14
+	VFMADD231PS  Z13, Z14, Z2
+	VMOVUPS      192(BX), Z14
+	VFMADD231PS  Z13, Z14, Z3
+	VMOVUPS      256(BX), Z14
+	VFMADD231PS  Z13, Z14, Z4
+	VMOVUPS      320(BX), Z14
+	VFMADD231PS  Z13, Z14, Z5
+	VMOVUPS      384(BX), Z14
+	VFMADD231PS  Z13, Z14, Z6
+	VMOVUPS      448(BX), Z14
+	VFMADD231PS  Z13, Z14, Z7
+	VMOVUPS      512(BX), Z14
+	VFMADD231PS  Z13, Z14, Z8
+	VMOVUPS      576(BX), Z14
+	VFMADD231PS  Z13, Z14, Z9
+	VMOVUPS      640(BX), Z14
+	VFMADD231PS  Z13, Z14, Z10
+	VMOVUPS      704(BX), Z14
+	VFMADD231PS  Z13, Z14, Z11
+	VMOVUPS.Z    768(BX), K1, Z14
+	VFMADD231PS  Z13, Z14, Z12
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, K1, 768(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x14AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x14AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS.Z 832(CX), K1, Z13
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z14
+	VMOVUPS      (BX), Z15
+	VFMADD231PS  Z14, Z15, Z0
+	VMOVUPS      64(BX), Z15
+	VFMADD231PS  Z14, Z15, Z1
+	VMOVUPS      128(BX), Z15
+	VFMADD231PS  Z14, Z15, Z2
+	VMOVUPS      192(BX), Z15
+	VFMADD231PS  Z14, Z15, Z3
+	VMOVUPS      256(BX), Z15
+	VFMADD231PS  Z14, Z15, Z4
+	VMOVUPS      320(BX), Z15
+	VFMADD231PS  Z14, Z15, Z5
+	VMOVUPS      384(BX), Z15
+	VFMADD231PS  Z14, Z15, Z6
+	VMOVUPS      448(BX), Z15
+	VFMADD231PS  Z14, Z15, Z7
+	VMOVUPS      512(BX), Z15
+	VFMADD231PS  Z14, Z15, Z8
+	VMOVUPS      576(BX), Z15
+	VFMADD231PS  Z14, Z15, Z9
+	VMOVUPS      640(BX), Z15
+	VFMADD231PS  Z14, Z15, Z10
+	VMOVUPS      704(BX), Z15
+	VFMADD231PS  Z14, Z15, Z11
+	VMOVUPS      768(BX), Z15
+	VFMADD231PS  Z14, Z15, Z12
+	VMOVUPS      832(BX), Z15
+	VFMADD231PS  Z14, Z15, Z13
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z14
+	VMOVUPS      (BX), Z15
+	VFMADD231PS  Z14, Z15, Z0
+	VMOVUPS      64(BX), Z15
+	VFMADD231PS  Z14, Z15, Z1
+	VMOVUPS      128(BX), Z15
+	VFMADD231PS  Z14, Z15, Z2
+	VMOVUPS      192(BX), Z15
+	VFMADD231PS  Z14, Z15, Z3
+	VMOVUPS      256(BX), Z15
+	VFMADD231PS  Z14, Z15, Z4
+	VMOVUPS      320(BX), Z15
+	VFMADD231PS  Z14, Z15, Z5
+	VMOVUPS      384(BX), Z15
+	VFMADD231PS  Z14, Z15, Z6
+	VMOVUPS      448(BX), Z15
+	VFMADD231PS  Z14, Z15, Z7
+	VMOVUPS      512(BX), Z15
+	VFMADD231PS  Z14, Z15, Z8
+	VMOVUPS      576(BX), Z15
+	VFMADD231PS  Z14, Z15, Z9
+	VMOVUPS      640(BX), Z15
+	VFMADD231PS  Z14, Z15, Z10
+	VMOVUPS      704(BX), Z15
+	VFMADD231PS  Z14, Z15, Z11
+	VMOVUPS      768(BX), Z15
+	VFMADD231PS  Z14, Z15, Z12
+	VMOVUPS.Z    832(BX), K1, Z15
+	VFMADD231PS  Z14, Z15, Z13
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, K1, 832(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x15AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x15AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS.Z 896(CX), K1, Z14
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z15
+	VMOVUPS      (BX), Z16
+	VFMADD231PS  Z15, Z16, Z0
+	VMOVUPS      64(BX), Z16
+	VFMADD231PS  Z15, Z16, Z1
+	VMOVUPS      128(BX), Z16
+	VFMADD231PS  Z15, Z16, Z2
+	VMOVUPS      192(BX), Z16
+	VFMADD231PS  Z15, Z16, Z3
+	VMOVUPS      256(BX), Z16
+	VFMADD231PS  Z15, Z16, Z4
+	VMOVUPS      320(BX), Z16
+	VFMADD231PS  Z15, Z16, Z5
+	VMOVUPS      384(BX), Z16
+	VFMADD231PS  Z15, Z16, Z6
+	VMOVUPS      448(BX), Z16
+	VFMADD231PS  Z15, Z16, Z7
+	VMOVUPS      512(BX), Z16
+	VFMADD231PS  Z15, Z16, Z8
+	VMOVUPS      576(BX), Z16
+	VFMADD231PS  Z15, Z16, Z9
+	VMOVUPS      640(BX), Z16
+	VFMADD231PS  Z15, Z16, Z10
+	VMOVUPS      704(BX), Z16
+	VFMADD231PS  Z15, Z16, Z11
+	VMOVUPS      768(BX), Z16
+	VFMADD231PS  Z15, Z16, Z12
+	VMOVUPS      832(BX), Z16
+	VFMADD231PS  Z15, Z16, Z13
+	VMOVUPS      896(BX), Z16
+	VFMADD231PS  Z15, Z16, Z14
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z15
+	VMOVUPS      (BX), Z16
+	VFMADD231PS  Z15, Z16, Z0
+	VMOVUPS      64(BX), Z16
+	VFMADD231PS  Z15, Z16, Z1
+	VMOVUPS      128(BX), Z16
+	VFMADD231PS  Z15, Z16, Z2
+	VMOVUPS      192(BX), Z16
+	VFMADD231PS  Z15, Z16, Z3
+	VMOVUPS      256(BX), Z16
+	VFMADD231PS  Z15, Z16, Z4
+	VMOVUPS      320(BX), Z16
+	VFMADD231PS  Z15, Z16, Z5
+	VMOVUPS      384(BX), Z16
+	VFMADD231PS  Z15, Z16, Z6
+	VMOVUPS      448(BX), Z16
+	VFMADD231PS  Z15, Z16, Z7
+	VMOVUPS      512(BX), Z16
+	VFMADD231PS  Z15, Z16, Z8
+	VMOVUPS      576(BX), Z16
+	VFMADD231PS  Z15, Z16, Z9
+	VMOVUPS      640(BX), Z16
+	VFMADD231PS  Z15, Z16, Z10
+	VMOVUPS      704(BX), Z16
+	VFMADD231PS  Z15, Z16, Z11
+	VMOVUPS      768(BX), Z16
+	VFMADD231PS  Z15, Z16, Z12
+	VMOVUPS      832(BX), Z16
+	VFMADD231PS  Z15, Z16, Z13
+	VMOVUPS.Z    896(BX), K1, Z16
+	VFMADD231PS  Z15, Z16, Z14
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, K1, 896(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x16AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x16AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS.Z 960(CX), K1, Z15
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z16
+	VMOVUPS      (BX), Z17
+	VFMADD231PS  Z16, Z17, Z0
+	VMOVUPS      64(BX), Z17
+	VFMADD231PS  Z16, Z17, Z1
+	VMOVUPS      128(BX), Z17
+	VFMADD231PS  Z16, Z17, Z2
+	VMOVUPS      192(BX), Z17
+	VFMADD231PS  Z16, Z17, Z3
+	VMOVUPS      256(BX), Z17
+	VFMADD231PS  Z16, Z17, Z4
+	VMOVUPS      320(BX), Z17
+	VFMADD231PS  Z16, Z17, Z5
+	VMOVUPS      384(BX), Z17
+	VFMADD231PS  Z16, Z17, Z6
+	VMOVUPS      448(BX), Z17
+	VFMADD231PS  Z16, Z17, Z7
+	VMOVUPS      512(BX), Z17
+	VFMADD231PS  Z16, Z17, Z8
+	VMOVUPS      576(BX), Z17
+	VFMADD231PS  Z16, Z17, Z9
+	VMOVUPS      640(BX), Z17
+	VFMADD231PS  Z16, Z17, Z10
+	VMOVUPS      704(BX), Z17
+	VFMADD231PS  Z16, Z17, Z11
+	VMOVUPS      768(BX), Z17
+	VFMADD231PS  Z16, Z17, Z12
+	VMOVUPS      832(BX), Z17
+	VFMADD231PS  Z16, Z17, Z13
+	VMOVUPS      896(BX), Z17
+	VFMADD231PS  Z16, Z17, Z14
+	VMOVUPS      960(BX), Z17
+	VFMADD231PS  Z16, Z17, Z15
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z16
+	VMOVUPS      (BX), Z17
+	VFMADD231PS  Z16, Z17, Z0
+	VMOVUPS      64(BX), Z17
+	VFMADD231PS  Z16, Z17, Z1
+	VMOVUPS      128(BX), Z17
+	VFMADD231PS  Z16, Z17, Z2
+	VMOVUPS      192(BX), Z17
+	VFMADD231PS  Z16, Z17, Z3
+	VMOVUPS      256(BX), Z17
+	VFMADD231PS  Z16, Z17, Z4
+	VMOVUPS      320(BX), Z17
+	VFMADD231PS  Z16, Z17, Z5
+	VMOVUPS      384(BX), Z17
+	VFMADD231PS  Z16, Z17, Z6
+	VMOVUPS      448(BX), Z17
+	VFMADD231PS  Z16, Z17, Z7
+	VMOVUPS      512(BX), Z17
+	VFMADD231PS  Z16, Z17, Z8
+	VMOVUPS      576(BX), Z17
+	VFMADD231PS  Z16, Z17, Z9
+	VMOVUPS      640(BX), Z17
+	VFMADD231PS  Z16, Z17, Z10
+	VMOVUPS      704(BX), Z17
+	VFMADD231PS  Z16, Z17, Z11
+	VMOVUPS      768(BX), Z17
+	VFMADD231PS  Z16, Z17, Z12
+	VMOVUPS      832(BX), Z17
+	VFMADD231PS  Z16, Z17, Z13
+	VMOVUPS      896(BX), Z17
+	VFMADD231PS  Z16, Z17, Z14
+	VMOVUPS.Z    960(BX), K1, Z17
+	VFMADD231PS  Z16, Z17, Z15
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, K1, 960(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x17AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x17AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS.Z 1024(CX), K1, Z16
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z17
+	VMOVUPS      (BX), Z18
+	VFMADD231PS  Z17, Z18, Z0
+	VMOVUPS      64(BX), Z18
+	VFMADD231PS  Z17, Z18, Z1
+	VMOVUPS      128(BX), Z18
+	VFMADD231PS  Z17, Z18, Z2
+	VMOVUPS      192(BX), Z18
+	VFMADD231PS  Z17, Z18, Z3
+	VMOVUPS      256(BX), Z18
+	VFMADD231PS  Z17, Z18, Z4
+	VMOVUPS      320(BX), Z18
+	VFMADD231PS  Z17, Z18, Z5
+	VMOVUPS      384(BX), Z18
+	VFMADD231PS  Z17, Z18, Z6
+	VMOVUPS      448(BX), Z18
+	VFMADD231PS  Z17, Z18, Z7
+	VMOVUPS      512(BX), Z18
+	VFMADD231PS  Z17, Z18, Z8
+	VMOVUPS      576(BX), Z18
+	VFMADD231PS  Z17, Z18, Z9
+	VMOVUPS      640(BX), Z18
+	VFMADD231PS  Z17, Z18, Z10
+	VMOVUPS      704(BX), Z18
+	VFMADD231PS  Z17, Z18, Z11
+	VMOVUPS      768(BX), Z18
+	VFMADD231PS  Z17, Z18, Z12
+	VMOVUPS      832(BX), Z18
+	VFMADD231PS  Z17, Z18, Z13
+	VMOVUPS      896(BX), Z18
+	VFMADD231PS  Z17, Z18, Z14
+	VMOVUPS      960(BX), Z18
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS      1024(BX), Z18
+	VFMADD231PS  Z17, Z18, Z16
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z17
+	VMOVUPS      (BX), Z18
+	VFMADD231PS  Z17, Z18, Z0
+	VMOVUPS      64(BX), Z18
+	VFMADD231PS  Z17, Z18, Z1
+	VMOVUPS      128(BX), Z18
+	VFMADD231PS  Z17, Z18, Z2
+	VMOVUPS      192(BX), Z18
+	VFMADD231PS  Z17, Z18, Z3
+	VMOVUPS      256(BX), Z18
+	VFMADD231PS  Z17, Z18, Z4
+	VMOVUPS      320(BX), Z18
+	VFMADD231PS  Z17, Z18, Z5
+	VMOVUPS      384(BX), Z18
+	VFMADD231PS  Z17, Z18, Z6
+	VMOVUPS      448(BX), Z18
+	VFMADD231PS  Z17, Z18, Z7
+	VMOVUPS      512(BX), Z18
+	VFMADD231PS  Z17, Z18, Z8
+	VMOVUPS      576(BX), Z18
+	VFMADD231PS  Z17, Z18, Z9
+	VMOVUPS      640(BX), Z18
+	VFMADD231PS  Z17, Z18, Z10
+	VMOVUPS      704(BX), Z18
+	VFMADD231PS  Z17, Z18, Z11
+	VMOVUPS      768(BX), Z18
+	VFMADD231PS  Z17, Z18, Z12
+	VMOVUPS      832(BX), Z18
+	VFMADD231PS  Z17, Z18, Z13
+	VMOVUPS      896(BX), Z18
+	VFMADD231PS  Z17, Z18, Z14
+	VMOVUPS      960(BX), Z18
+	VFMADD231PS  Z17, Z18, Z15
+	VMOVUPS.Z    1024(BX), K1, Z18
+	VFMADD231PS  Z17, Z18, Z16
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, K1, 1024(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x18AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x18AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS.Z 1088(CX), K1, Z17
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z18
+	VMOVUPS      (BX), Z19
+	VFMADD231PS  Z18, Z19, Z0
+	VMOVUPS      64(BX), Z19
+	VFMADD231PS  Z18, Z19, Z1
+	VMOVUPS      128(BX), Z19
+	VFMADD231PS  Z18, Z19, Z2
+	VMOVUPS      192(BX), Z19
+	VFMADD231PS  Z18, Z19, Z3
+	VMOVUPS      256(BX), Z19
+	VFMADD231PS  Z18, Z19, Z4
+	VMOVUPS      320(BX), Z19
+	VFMADD231PS  Z18, Z19, Z5
+	VMOVUPS      384(BX), Z19
+	VFMADD231PS  Z18, Z19, Z6
+	VMOVUPS      448(BX), Z19
+	VFMADD231PS  Z18, Z19, Z7
+	VMOVUPS      512(BX), Z19
+	VFMADD231PS  Z18, Z19, Z8
+	VMOVUPS      576(BX), Z19
+	VFMADD231PS  Z18, Z19, Z9
+	VMOVUPS      640(BX), Z19
+	VFMADD231PS  Z18, Z19, Z10
+	VMOVUPS      704(BX), Z19
+	VFMADD231PS  Z18, Z19, Z11
+	VMOVUPS      768(BX), Z19
+	VFMADD231PS  Z18, Z19, Z12
+	VMOVUPS      832(BX), Z19
+	VFMADD231PS  Z18, Z19, Z13
+	VMOVUPS      896(BX), Z19
+	VFMADD231PS  Z18, Z19, Z14
+	VMOVUPS      960(BX), Z19
+	VFMADD231PS  Z18, Z19, Z15
+	VMOVUPS      1024(BX), Z19
+	VFMADD231PS  Z18, Z19, Z16
+	VMOVUPS      1088(BX), Z19
+	VFMADD231PS  Z18, Z19, Z17
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z18
+	VMOVUPS      (BX), Z19
+	VFMADD231PS  Z18, Z19, Z0
+	VMOVUPS      64(BX), Z19
+	VFMADD231PS  Z18, Z19, Z1
+	VMOVUPS      128(BX), Z19
+	VFMADD231PS  Z18, Z19, Z2
+	VMOVUPS      192(BX), Z19
+	VFMADD231PS  Z18, Z19, Z3
+	VMOVUPS      256(BX), Z19
+	VFMADD231PS  Z18, Z19, Z4
+	VMOVUPS      320(BX), Z19
+	VFMADD231PS  Z18, Z19, Z5
+	VMOVUPS      384(BX), Z19
+	VFMADD231PS  Z18, Z19, Z6
+	VMOVUPS      448(BX), Z19
+	VFMADD231PS  Z18, Z19, Z7
+	VMOVUPS      512(BX), Z19
+	VFMADD231PS  Z18, Z19, Z8
+	VMOVUPS      576(BX), Z19
+	VFMADD231PS  Z18, Z19, Z9
+	VMOVUPS      640(BX), Z19
+	VFMADD231PS  Z18, Z19, Z10
+	VMOVUPS      704(BX), Z19
+	VFMADD231PS  Z18, Z19, Z11
+	VMOVUPS      768(BX), Z19
+	VFMADD231PS  Z18, Z19, Z12
+	VMOVUPS      832(BX), Z19
+	VFMADD231PS  Z18, Z19, Z13
+	VMOVUPS      896(BX), Z19
+	VFMADD231PS  Z18, Z19, Z14
+	VMOVUPS      960(BX), Z19
+	VFMADD231PS  Z18, Z19, Z15
+	VMOVUPS      1024(BX), Z19
+	VFMADD231PS  Z18, Z19, Z16
+	VMOVUPS.Z    1088(BX), K1, Z19
+	VFMADD231PS  Z18, Z19, Z17
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, K1, 1088(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x19AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x19AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS.Z 1152(CX), K1, Z18
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z19
+	VMOVUPS      (BX), Z20
+	VFMADD231PS  Z19, Z20, Z0
+	VMOVUPS      64(BX), Z20
+	VFMADD231PS  Z19, Z20, Z1
+	VMOVUPS      128(BX), Z20
+	VFMADD231PS  Z19, Z20, Z2
+	VMOVUPS      192(BX), Z20
+	VFMADD231PS  Z19, Z20, Z3
+	VMOVUPS      256(BX), Z20
+	VFMADD231PS  Z19, Z20, Z4
+	VMOVUPS      320(BX), Z20
+	VFMADD231PS  Z19, Z20, Z5
+	VMOVUPS      384(BX), Z20
+	VFMADD231PS  Z19, Z20, Z6
+	VMOVUPS      448(BX), Z20
+	VFMADD231PS  Z19, Z20, Z7
+	VMOVUPS      512(BX), Z20
+	VFMADD231PS  Z19, Z20, Z8
+	VMOVUPS      576(BX), Z20
+	VFMADD231PS  Z19, Z20, Z9
+	VMOVUPS      640(BX), Z20
+	VFMADD231PS  Z19, Z20, Z10
+	VMOVUPS      704(BX), Z20
+	VFMADD231PS  Z19, Z20, Z11
+	VMOVUPS      768(BX), Z20
+	VFMADD231PS  Z19, Z20, Z12
+	VMOVUPS      832(BX), Z20
+	VFMADD231PS  Z19, Z20, Z13
+	VMOVUPS      896(BX), Z20
+	VFMADD231PS  Z19, Z20, Z14
+	VMOVUPS      960(BX), Z20
+	VFMADD231PS  Z19, Z20, Z15
+	VMOVUPS      1024(BX), Z20
+	VFMADD231PS  Z19, Z20, Z16
+	VMOVUPS      1088(BX), Z20
+	VFMADD231PS  Z19, Z20, Z17
+	VMOVUPS      1152(BX), Z20
+	VFMADD231PS  Z19, Z20, Z18
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z19
+	VMOVUPS      (BX), Z20
+	VFMADD231PS  Z19, Z20, Z0
+	VMOVUPS      64(BX), Z20
+	VFMADD231PS  Z19, Z20, Z1
+	VMOVUPS      128(BX), Z20
+	VFMADD231PS  Z19, Z20, Z2
+	VMOVUPS      192(BX), Z20
+	VFMADD231PS  Z19, Z20, Z3
+	VMOVUPS      256(BX), Z20
+	VFMADD231PS  Z19, Z20, Z4
+	VMOVUPS      320(BX), Z20
+	VFMADD231PS  Z19, Z20, Z5
+	VMOVUPS      384(BX), Z20
+	VFMADD231PS  Z19, Z20, Z6
+	VMOVUPS      448(BX), Z20
+	VFMADD231PS  Z19, Z20, Z7
+	VMOVUPS      512(BX), Z20
+	VFMADD231PS  Z19, Z20, Z8
+	VMOVUPS      576(BX), Z20
+	VFMADD231PS  Z19, Z20, Z9
+	VMOVUPS      640(BX), Z20
+	VFMADD231PS  Z19, Z20, Z10
+	VMOVUPS      704(BX), Z20
+	VFMADD231PS  Z19, Z20, Z11
+	VMOVUPS      768(BX), Z20
+	VFMADD231PS  Z19, Z20, Z12
+	VMOVUPS      832(BX), Z20
+	VFMADD231PS  Z19, Z20, Z13
+	VMOVUPS      896(BX), Z20
+	VFMADD231PS  Z19, Z20, Z14
+	VMOVUPS      960(BX), Z20
+	VFMADD231PS  Z19, Z20, Z15
+	VMOVUPS      1024(BX), Z20
+	VFMADD231PS  Z19, Z20, Z16
+	VMOVUPS      1088(BX), Z20
+	VFMADD231PS  Z19, Z20, Z17
+	VMOVUPS.Z    1152(BX), K1, Z20
+	VFMADD231PS  Z19, Z20, Z18
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, K1, 1152(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x20AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x20AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS.Z 1216(CX), K1, Z19
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z20
+	VMOVUPS      (BX), Z21
+	VFMADD231PS  Z20, Z21, Z0
+	VMOVUPS      64(BX), Z21
+	VFMADD231PS  Z20, Z21, Z1
+	VMOVUPS      128(BX), Z21
+	VFMADD231PS  Z20, Z21, Z2
+	VMOVUPS      192(BX), Z21
+	VFMADD231PS  Z20, Z21, Z3
+	VMOVUPS      256(BX), Z21
+	VFMADD231PS  Z20, Z21, Z4
+	VMOVUPS      320(BX), Z21
+	VFMADD231PS  Z20, Z21, Z5
+	VMOVUPS      384(BX), Z21
+	VFMADD231PS  Z20, Z21, Z6
+	VMOVUPS      448(BX), Z21
+	VFMADD231PS  Z20, Z21, Z7
+	VMOVUPS      512(BX), Z21
+	VFMADD231PS  Z20, Z21, Z8
+	VMOVUPS      576(BX), Z21
+	VFMADD231PS  Z20, Z21, Z9
+	VMOVUPS      640(BX), Z21
+	VFMADD231PS  Z20, Z21, Z10
+	VMOVUPS      704(BX), Z21
+	VFMADD231PS  Z20, Z21, Z11
+	VMOVUPS      768(BX), Z21
+	VFMADD231PS  Z20, Z21, Z12
+	VMOVUPS      832(BX), Z21
+	VFMADD231PS  Z20, Z21, Z13
+	VMOVUPS      896(BX), Z21
+	VFMADD231PS  Z20, Z21, Z14
+	VMOVUPS      960(BX), Z21
+	VFMADD231PS  Z20, Z21, Z15
+	VMOVUPS      1024(BX), Z21
+	VFMADD231PS  Z20, Z21, Z16
+	VMOVUPS      1088(BX), Z21
+	VFMADD231PS  Z20, Z21, Z17
+	VMOVUPS      1152(BX), Z21
+	VFMADD231PS  Z20, Z21, Z18
+	VMOVUPS      1216(BX), Z21
+	VFMADD231PS  Z20, Z21, Z19
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z20
+	VMOVUPS      (BX), Z21
+	VFMADD231PS  Z20, Z21, Z0
+	VMOVUPS      64(BX), Z21
+	VFMADD231PS  Z20, Z21, Z1
+	VMOVUPS      128(BX), Z21
+	VFMADD231PS  Z20, Z21, Z2
+	VMOVUPS      192(BX), Z21
+	VFMADD231PS  Z20, Z21, Z3
+	VMOVUPS      256(BX), Z21
+	VFMADD231PS  Z20, Z21, Z4
+	VMOVUPS      320(BX), Z21
+	VFMADD231PS  Z20, Z21, Z5
+	VMOVUPS      384(BX), Z21
+	VFMADD231PS  Z20, Z21, Z6
+	VMOVUPS      448(BX), Z21
+	VFMADD231PS  Z20, Z21, Z7
+	VMOVUPS      512(BX), Z21
+	VFMADD231PS  Z20, Z21, Z8
+	VMOVUPS      576(BX), Z21
+	VFMADD231PS  Z20, Z21, Z9
+	VMOVUPS      640(BX), Z21
+	VFMADD231PS  Z20, Z21, Z10
+	VMOVUPS      704(BX), Z21
+	VFMADD231PS  Z20, Z21, Z11
+	VMOVUPS      768(BX), Z21
+	VFMADD231PS  Z20, Z21, Z12
+	VMOVUPS      832(BX), Z21
+	VFMADD231PS  Z20, Z21, Z13
+	VMOVUPS      896(BX), Z21
+	VFMADD231PS  Z20, Z21, Z14
+	VMOVUPS      960(BX), Z21
+	VFMADD231PS  Z20, Z21, Z15
+	VMOVUPS      1024(BX), Z21
+	VFMADD231PS  Z20, Z21, Z16
+	VMOVUPS      1088(BX), Z21
+	VFMADD231PS  Z20, Z21, Z17
+	VMOVUPS      1152(BX), Z21
+	VFMADD231PS  Z20, Z21, Z18
+	VMOVUPS.Z    1216(BX), K1, Z21
+	VFMADD231PS  Z20, Z21, Z19
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, K1, 1216(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x21AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x21AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS.Z 1280(CX), K1, Z20
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z21
+	VMOVUPS      (BX), Z22
+	VFMADD231PS  Z21, Z22, Z0
+	VMOVUPS      64(BX), Z22
+	VFMADD231PS  Z21, Z22, Z1
+	VMOVUPS      128(BX), Z22
+	VFMADD231PS  Z21, Z22, Z2
+	VMOVUPS      192(BX), Z22
+	VFMADD231PS  Z21, Z22, Z3
+	VMOVUPS      256(BX), Z22
+	VFMADD231PS  Z21, Z22, Z4
+	VMOVUPS      320(BX), Z22
+	VFMADD231PS  Z21, Z22, Z5
+	VMOVUPS      384(BX), Z22
+	VFMADD231PS  Z21, Z22, Z6
+	VMOVUPS      448(BX), Z22
+	VFMADD231PS  Z21, Z22, Z7
+	VMOVUPS      512(BX), Z22
+	VFMADD231PS  Z21, Z22, Z8
+	VMOVUPS      576(BX), Z22
+	VFMADD231PS  Z21, Z22, Z9
+	VMOVUPS      640(BX), Z22
+	VFMADD231PS  Z21, Z22, Z10
+	VMOVUPS      704(BX), Z22
+	VFMADD231PS  Z21, Z22, Z11
+	VMOVUPS      768(BX), Z22
+	VFMADD231PS  Z21, Z22, Z12
+	VMOVUPS      832(BX), Z22
+	VFMADD231PS  Z21, Z22, Z13
+	VMOVUPS      896(BX), Z22
+	VFMADD231PS  Z21, Z22, Z14
+	VMOVUPS      960(BX), Z22
+	VFMADD231PS  Z21, Z22, Z15
+	VMOVUPS      1024(BX), Z22
+	VFMADD231PS  Z21, Z22, Z16
+	VMOVUPS      1088(BX), Z22
+	VFMADD231PS  Z21, Z22, Z17
+	VMOVUPS      1152(BX), Z22
+	VFMADD231PS  Z21, Z22, Z18
+	VMOVUPS      1216(BX), Z22
+	VFMADD231PS  Z21, Z22, Z19
+	VMOVUPS      1280(BX), Z22
+	VFMADD231PS  Z21, Z22, Z20
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z21
+	VMOVUPS      (BX), Z22
+	VFMADD231PS  Z21, Z22, Z0
+	VMOVUPS      64(BX), Z22
+	VFMADD231PS  Z21, Z22, Z1
+	VMOVUPS      128(BX), Z22
+	VFMADD231PS  Z21, Z22, Z2
+	VMOVUPS      192(BX), Z22
+	VFMADD231PS  Z21, Z22, Z3
+	VMOVUPS      256(BX), Z22
+	VFMADD231PS  Z21, Z22, Z4
+	VMOVUPS      320(BX), Z22
+	VFMADD231PS  Z21, Z22, Z5
+	VMOVUPS      384(BX), Z22
+	VFMADD231PS  Z21, Z22, Z6
+	VMOVUPS      448(BX), Z22
+	VFMADD231PS  Z21, Z22, Z7
+	VMOVUPS      512(BX), Z22
+	VFMADD231PS  Z21, Z22, Z8
+	VMOVUPS      576(BX), Z22
+	VFMADD231PS  Z21, Z22, Z9
+	VMOVUPS      640(BX), Z22
+	VFMADD231PS  Z21, Z22, Z10
+	VMOVUPS      704(BX), Z22
+	VFMADD231PS  Z21, Z22, Z11
+	VMOVUPS      768(BX), Z22
+	VFMADD231PS  Z21, Z22, Z12
+	VMOVUPS      832(BX), Z22
+	VFMADD231PS  Z21, Z22, Z13
+	VMOVUPS      896(BX), Z22
+	VFMADD231PS  Z21, Z22, Z14
+	VMOVUPS      960(BX), Z22
+	VFMADD231PS  Z21, Z22, Z15
+	VMOVUPS      1024(BX), Z22
+	VFMADD231PS  Z21, Z22, Z16
+	VMOVUPS      1088(BX), Z22
+	VFMADD231PS  Z21, Z22, Z17
+	VMOVUPS      1152(BX), Z22
+	VFMADD231PS  Z21, Z22, Z18
+	VMOVUPS      1216(BX), Z22
+	VFMADD231PS  Z21, Z22, Z19
+	VMOVUPS.Z    1280(BX), K1, Z22
+	VFMADD231PS  Z21, Z22, Z20
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, K1, 1280(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x22AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x22AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS.Z 1344(CX), K1, Z21
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z22
+	VMOVUPS      (BX), Z23
+	VFMADD231PS  Z22, Z23, Z0
+	VMOVUPS      64(BX), Z23
+	VFMADD231PS  Z22, Z23, Z1
+	VMOVUPS      128(BX), Z23
+	VFMADD231PS  Z22, Z23, Z2
+	VMOVUPS      192(BX), Z23
+	VFMADD231PS  Z22, Z23, Z3
+	VMOVUPS      256(BX), Z23
+	VFMADD231PS  Z22, Z23, Z4
+	VMOVUPS      320(BX), Z23
+	VFMADD231PS  Z22, Z23, Z5
+	VMOVUPS      384(BX), Z23
+	VFMADD231PS  Z22, Z23, Z6
+	VMOVUPS      448(BX), Z23
+	VFMADD231PS  Z22, Z23, Z7
+	VMOVUPS      512(BX), Z23
+	VFMADD231PS  Z22, Z23, Z8
+	VMOVUPS      576(BX), Z23
+	VFMADD231PS  Z22, Z23, Z9
+	VMOVUPS      640(BX), Z23
+	VFMADD231PS  Z22, Z23, Z10
+	VMOVUPS      704(BX), Z23
+	VFMADD231PS  Z22, Z23, Z11
+	VMOVUPS      768(BX), Z23
+	VFMADD231PS  Z22, Z23, Z12
+	VMOVUPS      832(BX), Z23
+	VFMADD231PS  Z22, Z23, Z13
+	VMOVUPS      896(BX), Z23
+	VFMADD231PS  Z22, Z23, Z14
+	VMOVUPS      960(BX), Z23
+	VFMADD231PS  Z22, Z23, Z15
+	VMOVUPS      1024(BX), Z23
+	VFMADD231PS  Z22, Z23, Z16
+	VMOVUPS      1088(BX), Z23
+	VFMADD231PS  Z22, Z23, Z17
+	VMOVUPS      1152(BX), Z23
+	VFMADD231PS  Z22, Z23, Z18
+	VMOVUPS      1216(BX), Z23
+	VFMADD231PS  Z22, Z23, Z19
+	VMOVUPS      1280(BX), Z23
+	VFMADD231PS  Z22, Z23, Z20
+	VMOVUPS      1344(BX), Z23
+	VFMADD231PS  Z22, Z23, Z21
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z22
+	VMOVUPS      (BX), Z23
+	VFMADD231PS  Z22, Z23, Z0
+	VMOVUPS      64(BX), Z23
+	VFMADD231PS  Z22, Z23, Z1
+	VMOVUPS      128(BX), Z23
+	VFMADD231PS  Z22, Z23, Z2
+	VMOVUPS      192(BX), Z23
+	VFMADD231PS  Z22, Z23, Z3
+	VMOVUPS      256(BX), Z23
+	VFMADD231PS  Z22, Z23, Z4
+	VMOVUPS      320(BX), Z23
+	VFMADD231PS  Z22, Z23, Z5
+	VMOVUPS      384(BX), Z23
+	VFMADD231PS  Z22, Z23, Z6
+	VMOVUPS      448(BX), Z23
+	VFMADD231PS  Z22, Z23, Z7
+	VMOVUPS      512(BX), Z23
+	VFMADD231PS  Z22, Z23, Z8
+	VMOVUPS      576(BX), Z23
+	VFMADD231PS  Z22, Z23, Z9
+	VMOVUPS      640(BX), Z23
+	VFMADD231PS  Z22, Z23, Z10
+	VMOVUPS      704(BX), Z23
+	VFMADD231PS  Z22, Z23, Z11
+	VMOVUPS      768(BX), Z23
+	VFMADD231PS  Z22, Z23, Z12
+	VMOVUPS      832(BX), Z23
+	VFMADD231PS  Z22, Z23, Z13
+	VMOVUPS      896(BX), Z23
+	VFMADD231PS  Z22, Z23, Z14
+	VMOVUPS      960(BX), Z23
+	VFMADD231PS  Z22, Z23, Z15
+	VMOVUPS      1024(BX), Z23
+	VFMADD231PS  Z22, Z23, Z16
+	VMOVUPS      1088(BX), Z23
+	VFMADD231PS  Z22, Z23, Z17
+	VMOVUPS      1152(BX), Z23
+	VFMADD231PS  Z22, Z23, Z18
+	VMOVUPS      1216(BX), Z23
+	VFMADD231PS  Z22, Z23, Z19
+	VMOVUPS      1280(BX), Z23
+	VFMADD231PS  Z22, Z23, Z20
+	VMOVUPS.Z    1344(BX), K1, Z23
+	VFMADD231PS  Z22, Z23, Z21
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, K1, 1344(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x23AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x23AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS.Z 1408(CX), K1, Z22
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z23
+	VMOVUPS      (BX), Z24
+	VFMADD231PS  Z23, Z24, Z0
+	VMOVUPS      64(BX), Z24
+	VFMADD231PS  Z23, Z24, Z1
+	VMOVUPS      128(BX), Z24
+	VFMADD231PS  Z23, Z24, Z2
+	VMOVUPS      192(BX), Z24
+	VFMADD231PS  Z23, Z24, Z3
+	VMOVUPS      256(BX), Z24
+	VFMADD231PS  Z23, Z24, Z4
+	VMOVUPS      320(BX), Z24
+	VFMADD231PS  Z23, Z24, Z5
+	VMOVUPS      384(BX), Z24
+	VFMADD231PS  Z23, Z24, Z6
+	VMOVUPS      448(BX), Z24
+	VFMADD231PS  Z23, Z24, Z7
+	VMOVUPS      512(BX), Z24
+	VFMADD231PS  Z23, Z24, Z8
+	VMOVUPS      576(BX), Z24
+	VFMADD231PS  Z23, Z24, Z9
+	VMOVUPS      640(BX), Z24
+	VFMADD231PS  Z23, Z24, Z10
+	VMOVUPS      704(BX), Z24
+	VFMADD231PS  Z23, Z24, Z11
+	VMOVUPS      768(BX), Z24
+	VFMADD231PS  Z23, Z24, Z12
+	VMOVUPS      832(BX), Z24
+	VFMADD231PS  Z23, Z24, Z13
+	VMOVUPS      896(BX), Z24
+	VFMADD231PS  Z23, Z24, Z14
+	VMOVUPS      960(BX), Z24
+	VFMADD231PS  Z23, Z24, Z15
+	VMOVUPS      1024(BX), Z24
+	VFMADD231PS  Z23, Z24, Z16
+	VMOVUPS      1088(BX), Z24
+	VFMADD231PS  Z23, Z24, Z17
+	VMOVUPS      1152(BX), Z24
+	VFMADD231PS  Z23, Z24, Z18
+	VMOVUPS      1216(BX), Z24
+	VFMADD231PS  Z23, Z24, Z19
+	VMOVUPS      1280(BX), Z24
+	VFMADD231PS  Z23, Z24, Z20
+	VMOVUPS      1344(BX), Z24
+	VFMADD231PS  Z23, Z24, Z21
+	VMOVUPS      1408(BX), Z24
+	VFMADD231PS  Z23, Z24, Z22
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z23
+	VMOVUPS      (BX), Z24
+	VFMADD231PS  Z23, Z24, Z0
+	VMOVUPS      64(BX), Z24
+	VFMADD231PS  Z23, Z24, Z1
+	VMOVUPS      128(BX), Z24
+	VFMADD231PS  Z23, Z24, Z2
+	VMOVUPS      192(BX), Z24
+	VFMADD231PS  Z23, Z24, Z3
+	VMOVUPS      256(BX), Z24
+	VFMADD231PS  Z23, Z24, Z4
+	VMOVUPS      320(BX), Z24
+	VFMADD231PS  Z23, Z24, Z5
+	VMOVUPS      384(BX), Z24
+	VFMADD231PS  Z23, Z24, Z6
+	VMOVUPS      448(BX), Z24
+	VFMADD231PS  Z23, Z24, Z7
+	VMOVUPS      512(BX), Z24
+	VFMADD231PS  Z23, Z24, Z8
+	VMOVUPS      576(BX), Z24
+	VFMADD231PS  Z23, Z24, Z9
+	VMOVUPS      640(BX), Z24
+	VFMADD231PS  Z23, Z24, Z10
+	VMOVUPS      704(BX), Z24
+	VFMADD231PS  Z23, Z24, Z11
+	VMOVUPS      768(BX), Z24
+	VFMADD231PS  Z23, Z24, Z12
+	VMOVUPS      832(BX), Z24
+	VFMADD231PS  Z23, Z24, Z13
+	VMOVUPS      896(BX), Z24
+	VFMADD231PS  Z23, Z24, Z14
+	VMOVUPS      960(BX), Z24
+	VFMADD231PS  Z23, Z24, Z15
+	VMOVUPS      1024(BX), Z24
+	VFMADD231PS  Z23, Z24, Z16
+	VMOVUPS      1088(BX), Z24
+	VFMADD231PS  Z23, Z24, Z17
+	VMOVUPS      1152(BX), Z24
+	VFMADD231PS  Z23, Z24, Z18
+	VMOVUPS      1216(BX), Z24
+	VFMADD231PS  Z23, Z24, Z19
+	VMOVUPS      1280(BX), Z24
+	VFMADD231PS  Z23, Z24, Z20
+	VMOVUPS      1344(BX), Z24
+	VFMADD231PS  Z23, Z24, Z21
+	VMOVUPS.Z    1408(BX), K1, Z24
+	VFMADD231PS  Z23, Z24, Z22
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, K1, 1408(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x24AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x24AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS.Z 1472(CX), K1, Z23
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z24
+	VMOVUPS      (BX), Z25
+	VFMADD231PS  Z24, Z25, Z0
+	VMOVUPS      64(BX), Z25
+	VFMADD231PS  Z24, Z25, Z1
+	VMOVUPS      128(BX), Z25
+	VFMADD231PS  Z24, Z25, Z2
+	VMOVUPS      192(BX), Z25
+	VFMADD231PS  Z24, Z25, Z3
+	VMOVUPS      256(BX), Z25
+	VFMADD231PS  Z24, Z25, Z4
+	VMOVUPS      320(BX), Z25
+	VFMADD231PS  Z24, Z25, Z5
+	VMOVUPS      384(BX), Z25
+	VFMADD231PS  Z24, Z25, Z6
+	VMOVUPS      448(BX), Z25
+	VFMADD231PS  Z24, Z25, Z7
+	VMOVUPS      512(BX), Z25
+	VFMADD231PS  Z24, Z25, Z8
+	VMOVUPS      576(BX), Z25
+	VFMADD231PS  Z24, Z25, Z9
+	VMOVUPS      640(BX), Z25
+	VFMADD231PS  Z24, Z25, Z10
+	VMOVUPS      704(BX), Z25
+	VFMADD231PS  Z24, Z25, Z11
+	VMOVUPS      768(BX), Z25
+	VFMADD231PS  Z24, Z25, Z12
+	VMOVUPS      832(BX), Z25
+	VFMADD231PS  Z24, Z25, Z13
+	VMOVUPS      896(BX), Z25
+	VFMADD231PS  Z24, Z25, Z14
+	VMOVUPS      960(BX), Z25
+	VFMADD231PS  Z24, Z25, Z15
+	VMOVUPS      1024(BX), Z25
+	VFMADD231PS  Z24, Z25, Z16
+	VMOVUPS      1088(BX), Z25
+	VFMADD231PS  Z24, Z25, Z17
+	VMOVUPS      1152(BX), Z25
+	VFMADD231PS  Z24, Z25, Z18
+	VMOVUPS      1216(BX), Z25
+	VFMADD231PS  Z24, Z25, Z19
+	VMOVUPS      1280(BX), Z25
+	VFMADD231PS  Z24, Z25, Z20
+	VMOVUPS      1344(BX), Z25
+	VFMADD231PS  Z24, Z25, Z21
+	VMOVUPS      1408(BX), Z25
+	VFMADD231PS  Z24, Z25, Z22
+	VMOVUPS      1472(BX), Z25
+	VFMADD231PS  Z24, Z25, Z23
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z24
+	VMOVUPS      (BX), Z25
+	VFMADD231PS  Z24, Z25, Z0
+	VMOVUPS      64(BX), Z25
+	VFMADD231PS  Z24, Z25, Z1
+	VMOVUPS      128(BX), Z25
+	VFMADD231PS  Z24, Z25, Z2
+	VMOVUPS      192(BX), Z25
+	VFMADD231PS  Z24, Z25, Z3
+	VMOVUPS      256(BX), Z25
+	VFMADD231PS  Z24, Z25, Z4
+	VMOVUPS      320(BX), Z25
+	VFMADD231PS  Z24, Z25, Z5
+	VMOVUPS      384(BX), Z25
+	VFMADD231PS  Z24, Z25, Z6
+	VMOVUPS      448(BX), Z25
+	VFMADD231PS  Z24, Z25, Z7
+	VMOVUPS      512(BX), Z25
+	VFMADD231PS  Z24, Z25, Z8
+	VMOVUPS      576(BX), Z25
+	VFMADD231PS  Z24, Z25, Z9
+	VMOVUPS      640(BX), Z25
+	VFMADD231PS  Z24, Z25, Z10
+	VMOVUPS      704(BX), Z25
+	VFMADD231PS  Z24, Z25, Z11
+	VMOVUPS      768(BX), Z25
+	VFMADD231PS  Z24, Z25, Z12
+	VMOVUPS      832(BX), Z25
+	VFMADD231PS  Z24, Z25, Z13
+	VMOVUPS      896(BX), Z25
+	VFMADD231PS  Z24, Z25, Z14
+	VMOVUPS      960(BX), Z25
+	VFMADD231PS  Z24, Z25, Z15
+	VMOVUPS      1024(BX), Z25
+	VFMADD231PS  Z24, Z25, Z16
+	VMOVUPS      1088(BX), Z25
+	VFMADD231PS  Z24, Z25, Z17
+	VMOVUPS      1152(BX), Z25
+	VFMADD231PS  Z24, Z25, Z18
+	VMOVUPS      1216(BX), Z25
+	VFMADD231PS  Z24, Z25, Z19
+	VMOVUPS      1280(BX), Z25
+	VFMADD231PS  Z24, Z25, Z20
+	VMOVUPS      1344(BX), Z25
+	VFMADD231PS  Z24, Z25, Z21
+	VMOVUPS      1408(BX), Z25
+	VFMADD231PS  Z24, Z25, Z22
+	VMOVUPS.Z    1472(BX), K1, Z25
+	VFMADD231PS  Z24, Z25, Z23
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, K1, 1472(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x25AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x25AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS.Z 1536(CX), K1, Z24
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z25
+	VMOVUPS      (BX), Z26
+	VFMADD231PS  Z25, Z26, Z0
+	VMOVUPS      64(BX), Z26
+	VFMADD231PS  Z25, Z26, Z1
+	VMOVUPS      128(BX), Z26
+	VFMADD231PS  Z25, Z26, Z2
+	VMOVUPS      192(BX), Z26
+	VFMADD231PS  Z25, Z26, Z3
+	VMOVUPS      256(BX), Z26
+	VFMADD231PS  Z25, Z26, Z4
+	VMOVUPS      320(BX), Z26
+	VFMADD231PS  Z25, Z26, Z5
+	VMOVUPS      384(BX), Z26
+	VFMADD231PS  Z25, Z26, Z6
+	VMOVUPS      448(BX), Z26
+	VFMADD231PS  Z25, Z26, Z7
+	VMOVUPS      512(BX), Z26
+	VFMADD231PS  Z25, Z26, Z8
+	VMOVUPS      576(BX), Z26
+	VFMADD231PS  Z25, Z26, Z9
+	VMOVUPS      640(BX), Z26
+	VFMADD231PS  Z25, Z26, Z10
+	VMOVUPS      704(BX), Z26
+	VFMADD231PS  Z25, Z26, Z11
+	VMOVUPS      768(BX), Z26
+	VFMADD231PS  Z25, Z26, Z12
+	VMOVUPS      832(BX), Z26
+	VFMADD231PS  Z25, Z26, Z13
+	VMOVUPS      896(BX), Z26
+	VFMADD231PS  Z25, Z26, Z14
+	VMOVUPS      960(BX), Z26
+	VFMADD231PS  Z25, Z26, Z15
+	VMOVUPS      1024(BX), Z26
+	VFMADD231PS  Z25, Z26, Z16
+	VMOVUPS      1088(BX), Z26
+	VFMADD231PS  Z25, Z26, Z17
+	VMOVUPS      1152(BX), Z26
+	VFMADD231PS  Z25, Z26, Z18
+	VMOVUPS      1216(BX), Z26
+	VFMADD231PS  Z25, Z26, Z19
+	VMOVUPS      1280(BX), Z26
+	VFMADD231PS  Z25, Z26, Z20
+	VMOVUPS      1344(BX), Z26
+	VFMADD231PS  Z25, Z26, Z21
+	VMOVUPS      1408(BX), Z26
+	VFMADD231PS  Z25, Z26, Z22
+	VMOVUPS      1472(BX), Z26
+	VFMADD231PS  Z25, Z26, Z23
+	VMOVUPS      1536(BX), Z26
+	VFMADD231PS  Z25, Z26, Z24
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z25
+	VMOVUPS      (BX), Z26
+	VFMADD231PS  Z25, Z26, Z0
+	VMOVUPS      64(BX), Z26
+	VFMADD231PS  Z25, Z26, Z1
+	VMOVUPS      128(BX), Z26
+	VFMADD231PS  Z25, Z26, Z2
+	VMOVUPS      192(BX), Z26
+	VFMADD231PS  Z25, Z26, Z3
+	VMOVUPS      256(BX), Z26
+	VFMADD231PS  Z25, Z26, Z4
+	VMOVUPS      320(BX), Z26
+	VFMADD231PS  Z25, Z26, Z5
+	VMOVUPS      384(BX), Z26
+	VFMADD231PS  Z25, Z26, Z6
+	VMOVUPS      448(BX), Z26
+	VFMADD231PS  Z25, Z26, Z7
+	VMOVUPS      512(BX), Z26
+	VFMADD231PS  Z25, Z26, Z8
+	VMOVUPS      576(BX), Z26
+	VFMADD231PS  Z25, Z26, Z9
+	VMOVUPS      640(BX), Z26
+	VFMADD231PS  Z25, Z26, Z10
+	VMOVUPS      704(BX), Z26
+	VFMADD231PS  Z25, Z26, Z11
+	VMOVUPS      768(BX), Z26
+	VFMADD231PS  Z25, Z26, Z12
+	VMOVUPS      832(BX), Z26
+	VFMADD231PS  Z25, Z26, Z13
+	VMOVUPS      896(BX), Z26
+	VFMADD231PS  Z25, Z26, Z14
+	VMOVUPS      960(BX), Z26
+	VFMADD231PS  Z25, Z26, Z15
+	VMOVUPS      1024(BX), Z26
+	VFMADD231PS  Z25, Z26, Z16
+	VMOVUPS      1088(BX), Z26
+	VFMADD231PS  Z25, Z26, Z17
+	VMOVUPS      1152(BX), Z26
+	VFMADD231PS  Z25, Z26, Z18
+	VMOVUPS      1216(BX), Z26
+	VFMADD231PS  Z25, Z26, Z19
+	VMOVUPS      1280(BX), Z26
+	VFMADD231PS  Z25, Z26, Z20
+	VMOVUPS      1344(BX), Z26
+	VFMADD231PS  Z25, Z26, Z21
+	VMOVUPS      1408(BX), Z26
+	VFMADD231PS  Z25, Z26, Z22
+	VMOVUPS      1472(BX), Z26
+	VFMADD231PS  Z25, Z26, Z23
+	VMOVUPS.Z    1536(BX), K1, Z26
+	VFMADD231PS  Z25, Z26, Z24
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, K1, 1536(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x26AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x26AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS.Z 1600(CX), K1, Z25
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z26
+	VMOVUPS      (BX), Z27
+	VFMADD231PS  Z26, Z27, Z0
+	VMOVUPS      64(BX), Z27
+	VFMADD231PS  Z26, Z27, Z1
+	VMOVUPS      128(BX), Z27
+	VFMADD231PS  Z26, Z27, Z2
+	VMOVUPS      192(BX), Z27
+	VFMADD231PS  Z26, Z27, Z3
+	VMOVUPS      256(BX), Z27
+	VFMADD231PS  Z26, Z27, Z4
+	VMOVUPS      320(BX), Z27
+	VFMADD231PS  Z26, Z27, Z5
+	VMOVUPS      384(BX), Z27
+	VFMADD231PS  Z26, Z27, Z6
+	VMOVUPS      448(BX), Z27
+	VFMADD231PS  Z26, Z27, Z7
+	VMOVUPS      512(BX), Z27
+	VFMADD231PS  Z26, Z27, Z8
+	VMOVUPS      576(BX), Z27
+	VFMADD231PS  Z26, Z27, Z9
+	VMOVUPS      640(BX), Z27
+	VFMADD231PS  Z26, Z27, Z10
+	VMOVUPS      704(BX), Z27
+	VFMADD231PS  Z26, Z27, Z11
+	VMOVUPS      768(BX), Z27
+	VFMADD231PS  Z26, Z27, Z12
+	VMOVUPS      832(BX), Z27
+	VFMADD231PS  Z26, Z27, Z13
+	VMOVUPS      896(BX), Z27
+	VFMADD231PS  Z26, Z27, Z14
+	VMOVUPS      960(BX), Z27
+	VFMADD231PS  Z26, Z27, Z15
+	VMOVUPS      1024(BX), Z27
+	VFMADD231PS  Z26, Z27, Z16
+	VMOVUPS      1088(BX), Z27
+	VFMADD231PS  Z26, Z27, Z17
+	VMOVUPS      1152(BX), Z27
+	VFMADD231PS  Z26, Z27, Z18
+	VMOVUPS      1216(BX), Z27
+	VFMADD231PS  Z26, Z27, Z19
+	VMOVUPS      1280(BX), Z27
+	VFMADD231PS  Z26, Z27, Z20
+	VMOVUPS      1344(BX), Z27
+	VFMADD231PS  Z26, Z27, Z21
+	VMOVUPS      1408(BX), Z27
+	VFMADD231PS  Z26, Z27, Z22
+	VMOVUPS      1472(BX), Z27
+	VFMADD231PS  Z26, Z27, Z23
+	VMOVUPS      1536(BX), Z27
+	VFMADD231PS  Z26, Z27, Z24
+	VMOVUPS      1600(BX), Z27
+	VFMADD231PS  Z26, Z27, Z25
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z26
+	VMOVUPS      (BX), Z27
+	VFMADD231PS  Z26, Z27, Z0
+	VMOVUPS      64(BX), Z27
+	VFMADD231PS  Z26, Z27, Z1
+	VMOVUPS      128(BX), Z27
+	VFMADD231PS  Z26, Z27, Z2
+	VMOVUPS      192(BX), Z27
+	VFMADD231PS  Z26, Z27, Z3
+	VMOVUPS      256(BX), Z27
+	VFMADD231PS  Z26, Z27, Z4
+	VMOVUPS      320(BX), Z27
+	VFMADD231PS  Z26, Z27, Z5
+	VMOVUPS      384(BX), Z27
+	VFMADD231PS  Z26, Z27, Z6
+	VMOVUPS      448(BX), Z27
+	VFMADD231PS  Z26, Z27, Z7
+	VMOVUPS      512(BX), Z27
+	VFMADD231PS  Z26, Z27, Z8
+	VMOVUPS      576(BX), Z27
+	VFMADD231PS  Z26, Z27, Z9
+	VMOVUPS      640(BX), Z27
+	VFMADD231PS  Z26, Z27, Z10
+	VMOVUPS      704(BX), Z27
+	VFMADD231PS  Z26, Z27, Z11
+	VMOVUPS      768(BX), Z27
+	VFMADD231PS  Z26, Z27, Z12
+	VMOVUPS      832(BX), Z27
+	VFMADD231PS  Z26, Z27, Z13
+	VMOVUPS      896(BX), Z27
+	VFMADD231PS  Z26, Z27, Z14
+	VMOVUPS      960(BX), Z27
+	VFMADD231PS  Z26, Z27, Z15
+	VMOVUPS      1024(BX), Z27
+	VFMADD231PS  Z26, Z27, Z16
+	VMOVUPS      1088(BX), Z27
+	VFMADD231PS  Z26, Z27, Z17
+	VMOVUPS      1152(BX), Z27
+	VFMADD231PS  Z26, Z27, Z18
+	VMOVUPS      1216(BX), Z27
+	VFMADD231PS  Z26, Z27, Z19
+	VMOVUPS      1280(BX), Z27
+	VFMADD231PS  Z26, Z27, Z20
+	VMOVUPS      1344(BX), Z27
+	VFMADD231PS  Z26, Z27, Z21
+	VMOVUPS      1408(BX), Z27
+	VFMADD231PS  Z26, Z27, Z22
+	VMOVUPS      1472(BX), Z27
+	VFMADD231PS  Z26, Z27, Z23
+	VMOVUPS      1536(BX), Z27
+	VFMADD231PS  Z26, Z27, Z24
+	VMOVUPS.Z    1600(BX), K1, Z27
+	VFMADD231PS  Z26, Z27, Z25
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, K1, 1600(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x27AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x27AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS.Z 1664(CX), K1, Z26
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z27
+	VMOVUPS      (BX), Z28
+	VFMADD231PS  Z27, Z28, Z0
+	VMOVUPS      64(BX), Z28
+	VFMADD231PS  Z27, Z28, Z1
+	VMOVUPS      128(BX), Z28
+	VFMADD231PS  Z27, Z28, Z2
+	VMOVUPS      192(BX), Z28
+	VFMADD231PS  Z27, Z28, Z3
+	VMOVUPS      256(BX), Z28
+	VFMADD231PS  Z27, Z28, Z4
+	VMOVUPS      320(BX), Z28
+	VFMADD231PS  Z27, Z28, Z5
+	VMOVUPS      384(BX), Z28
+	VFMADD231PS  Z27, Z28, Z6
+	VMOVUPS      448(BX), Z28
+	VFMADD231PS  Z27, Z28, Z7
+	VMOVUPS      512(BX), Z28
+	VFMADD231PS  Z27, Z28, Z8
+	VMOVUPS      576(BX), Z28
+	VFMADD231PS  Z27, Z28, Z9
+	VMOVUPS      640(BX), Z28
+	VFMADD231PS  Z27, Z28, Z10
+	VMOVUPS      704(BX), Z28
+	VFMADD231PS  Z27, Z28, Z11
+	VMOVUPS      768(BX), Z28
+	VFMADD231PS  Z27, Z28, Z12
+	VMOVUPS      832(BX), Z28
+	VFMADD231PS  Z27, Z28, Z13
+	VMOVUPS      896(BX), Z28
+	VFMADD231PS  Z27, Z28, Z14
+	VMOVUPS      960(BX), Z28
+	VFMADD231PS  Z27, Z28, Z15
+	VMOVUPS      1024(BX), Z28
+	VFMADD231PS  Z27, Z28, Z16
+	VMOVUPS      1088(BX), Z28
+	VFMADD231PS  Z27, Z28, Z17
+	VMOVUPS      1152(BX), Z28
+	VFMADD231PS  Z27, Z28, Z18
+	VMOVUPS      1216(BX), Z28
+	VFMADD231PS  Z27, Z28, Z19
+	VMOVUPS      1280(BX), Z28
+	VFMADD231PS  Z27, Z28, Z20
+	VMOVUPS      1344(BX), Z28
+	VFMADD231PS  Z27, Z28, Z21
+	VMOVUPS      1408(BX), Z28
+	VFMADD231PS  Z27, Z28, Z22
+	VMOVUPS      1472(BX), Z28
+	VFMADD231PS  Z27, Z28, Z23
+	VMOVUPS      1536(BX), Z28
+	VFMADD231PS  Z27, Z28, Z24
+	VMOVUPS      1600(BX), Z28
+	VFMADD231PS  Z27, Z28, Z25
+	VMOVUPS      1664(BX), Z28
+	VFMADD231PS  Z27, Z28, Z26
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z27
+	VMOVUPS      (BX), Z28
+	VFMADD231PS  Z27, Z28, Z0
+	VMOVUPS      64(BX), Z28
+	VFMADD231PS  Z27, Z28, Z1
+	VMOVUPS      128(BX), Z28
+	VFMADD231PS  Z27, Z28, Z2
+	VMOVUPS      192(BX), Z28
+	VFMADD231PS  Z27, Z28, Z3
+	VMOVUPS      256(BX), Z28
+	VFMADD231PS  Z27, Z28, Z4
+	VMOVUPS      320(BX), Z28
+	VFMADD231PS  Z27, Z28, Z5
+	VMOVUPS      384(BX), Z28
+	VFMADD231PS  Z27, Z28, Z6
+	VMOVUPS      448(BX), Z28
+	VFMADD231PS  Z27, Z28, Z7
+	VMOVUPS      512(BX), Z28
+	VFMADD231PS  Z27, Z28, Z8
+	VMOVUPS      576(BX), Z28
+	VFMADD231PS  Z27, Z28, Z9
+	VMOVUPS      640(BX), Z28
+	VFMADD231PS  Z27, Z28, Z10
+	VMOVUPS      704(BX), Z28
+	VFMADD231PS  Z27, Z28, Z11
+	VMOVUPS      768(BX), Z28
+	VFMADD231PS  Z27, Z28, Z12
+	VMOVUPS      832(BX), Z28
+	VFMADD231PS  Z27, Z28, Z13
+	VMOVUPS      896(BX), Z28
+	VFMADD231PS  Z27, Z28, Z14
+	VMOVUPS      960(BX), Z28
+	VFMADD231PS  Z27, Z28, Z15
+	VMOVUPS      1024(BX), Z28
+	VFMADD231PS  Z27, Z28, Z16
+	VMOVUPS      1088(BX), Z28
+	VFMADD231PS  Z27, Z28, Z17
+	VMOVUPS      1152(BX), Z28
+	VFMADD231PS  Z27, Z28, Z18
+	VMOVUPS      1216(BX), Z28
+	VFMADD231PS  Z27, Z28, Z19
+	VMOVUPS      1280(BX), Z28
+	VFMADD231PS  Z27, Z28, Z20
+	VMOVUPS      1344(BX), Z28
+	VFMADD231PS  Z27, Z28, Z21
+	VMOVUPS      1408(BX), Z28
+	VFMADD231PS  Z27, Z28, Z22
+	VMOVUPS      1472(BX), Z28
+	VFMADD231PS  Z27, Z28, Z23
+	VMOVUPS      1536(BX), Z28
+	VFMADD231PS  Z27, Z28, Z24
+	VMOVUPS      1600(BX), Z28
+	VFMADD231PS  Z27, Z28, Z25
+	VMOVUPS.Z    1664(BX), K1, Z28
+	VFMADD231PS  Z27, Z28, Z26
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, K1, 1664(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x28AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x28AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS   1664(CX), Z26
+	VMOVUPS.Z 1728(CX), K1, Z27
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z28
+	VMOVUPS      (BX), Z29
+	VFMADD231PS  Z28, Z29, Z0
+	VMOVUPS      64(BX), Z29
+	VFMADD231PS  Z28, Z29, Z1
+	VMOVUPS      128(BX), Z29
+	VFMADD231PS  Z28, Z29, Z2
+	VMOVUPS      192(BX), Z29
+	VFMADD231PS  Z28, Z29, Z3
+	VMOVUPS      256(BX), Z29
+	VFMADD231PS  Z28, Z29, Z4
+	VMOVUPS      320(BX), Z29
+	VFMADD231PS  Z28, Z29, Z5
+	VMOVUPS      384(BX), Z29
+	VFMADD231PS  Z28, Z29, Z6
+	VMOVUPS      448(BX), Z29
+	VFMADD231PS  Z28, Z29, Z7
+	VMOVUPS      512(BX), Z29
+	VFMADD231PS  Z28, Z29, Z8
+	VMOVUPS      576(BX), Z29
+	VFMADD231PS  Z28, Z29, Z9
+	VMOVUPS      640(BX), Z29
+	VFMADD231PS  Z28, Z29, Z10
+	VMOVUPS      704(BX), Z29
+	VFMADD231PS  Z28, Z29, Z11
+	VMOVUPS      768(BX), Z29
+	VFMADD231PS  Z28, Z29, Z12
+	VMOVUPS      832(BX), Z29
+	VFMADD231PS  Z28, Z29, Z13
+	VMOVUPS      896(BX), Z29
+	VFMADD231PS  Z28, Z29, Z14
+	VMOVUPS      960(BX), Z29
+	VFMADD231PS  Z28, Z29, Z15
+	VMOVUPS      1024(BX), Z29
+	VFMADD231PS  Z28, Z29, Z16
+	VMOVUPS      1088(BX), Z29
+	VFMADD231PS  Z28, Z29, Z17
+	VMOVUPS      1152(BX), Z29
+	VFMADD231PS  Z28, Z29, Z18
+	VMOVUPS      1216(BX), Z29
+	VFMADD231PS  Z28, Z29, Z19
+	VMOVUPS      1280(BX), Z29
+	VFMADD231PS  Z28, Z29, Z20
+	VMOVUPS      1344(BX), Z29
+	VFMADD231PS  Z28, Z29, Z21
+	VMOVUPS      1408(BX), Z29
+	VFMADD231PS  Z28, Z29, Z22
+	VMOVUPS      1472(BX), Z29
+	VFMADD231PS  Z28, Z29, Z23
+	VMOVUPS      1536(BX), Z29
+	VFMADD231PS  Z28, Z29, Z24
+	VMOVUPS      1600(BX), Z29
+	VFMADD231PS  Z28, Z29, Z25
+	VMOVUPS      1664(BX), Z29
+	VFMADD231PS  Z28, Z29, Z26
+	VMOVUPS      1728(BX), Z29
+	VFMADD231PS  Z28, Z29, Z27
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z28
+	VMOVUPS      (BX), Z29
+	VFMADD231PS  Z28, Z29, Z0
+	VMOVUPS      64(BX), Z29
+	VFMADD231PS  Z28, Z29, Z1
+	VMOVUPS      128(BX), Z29
+	VFMADD231PS  Z28, Z29, Z2
+	VMOVUPS      192(BX), Z29
+	VFMADD231PS  Z28, Z29, Z3
+	VMOVUPS      256(BX), Z29
+	VFMADD231PS  Z28, Z29, Z4
+	VMOVUPS      320(BX), Z29
+	VFMADD231PS  Z28, Z29, Z5
+	VMOVUPS      384(BX), Z29
+	VFMADD231PS  Z28, Z29, Z6
+	VMOVUPS      448(BX), Z29
+	VFMADD231PS  Z28, Z29, Z7
+	VMOVUPS      512(BX), Z29
+	VFMADD231PS  Z28, Z29, Z8
+	VMOVUPS      576(BX), Z29
+	VFMADD231PS  Z28, Z29, Z9
+	VMOVUPS      640(BX), Z29
+	VFMADD231PS  Z28, Z29, Z10
+	VMOVUPS      704(BX), Z29
+	VFMADD231PS  Z28, Z29, Z11
+	VMOVUPS      768(BX), Z29
+	VFMADD231PS  Z28, Z29, Z12
+	VMOVUPS      832(BX), Z29
+	VFMADD231PS  Z28, Z29, Z13
+	VMOVUPS      896(BX), Z29
+	VFMADD231PS  Z28, Z29, Z14
+	VMOVUPS      960(BX), Z29
+	VFMADD231PS  Z28, Z29, Z15
+	VMOVUPS      1024(BX), Z29
+	VFMADD231PS  Z28, Z29, Z16
+	VMOVUPS      1088(BX), Z29
+	VFMADD231PS  Z28, Z29, Z17
+	VMOVUPS      1152(BX), Z29
+	VFMADD231PS  Z28, Z29, Z18
+	VMOVUPS      1216(BX), Z29
+	VFMADD231PS  Z28, Z29, Z19
+	VMOVUPS      1280(BX), Z29
+	VFMADD231PS  Z28, Z29, Z20
+	VMOVUPS      1344(BX), Z29
+	VFMADD231PS  Z28, Z29, Z21
+	VMOVUPS      1408(BX), Z29
+	VFMADD231PS  Z28, Z29, Z22
+	VMOVUPS      1472(BX), Z29
+	VFMADD231PS  Z28, Z29, Z23
+	VMOVUPS      1536(BX), Z29
+	VFMADD231PS  Z28, Z29, Z24
+	VMOVUPS      1600(BX), Z29
+	VFMADD231PS  Z28, Z29, Z25
+	VMOVUPS      1664(BX), Z29
+	VFMADD231PS  Z28, Z29, Z26
+	VMOVUPS.Z    1728(BX), K1, Z29
+	VFMADD231PS  Z28, Z29, Z27
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, K1, 1728(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x29AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x29AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS   1664(CX), Z26
+	VMOVUPS   1728(CX), Z27
+	VMOVUPS.Z 1792(CX), K1, Z28
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z29
+	VMOVUPS      (BX), Z30
+	VFMADD231PS  Z29, Z30, Z0
+	VMOVUPS      64(BX), Z30
+	VFMADD231PS  Z29, Z30, Z1
+	VMOVUPS      128(BX), Z30
+	VFMADD231PS  Z29, Z30, Z2
+	VMOVUPS      192(BX), Z30
+	VFMADD231PS  Z29, Z30, Z3
+	VMOVUPS      256(BX), Z30
+	VFMADD231PS  Z29, Z30, Z4
+	VMOVUPS      320(BX), Z30
+	VFMADD231PS  Z29, Z30, Z5
+	VMOVUPS      384(BX), Z30
+	VFMADD231PS  Z29, Z30, Z6
+	VMOVUPS      448(BX), Z30
+	VFMADD231PS  Z29, Z30, Z7
+	VMOVUPS      512(BX), Z30
+	VFMADD231PS  Z29, Z30, Z8
+	VMOVUPS      576(BX), Z30
+	VFMADD231PS  Z29, Z30, Z9
+	VMOVUPS      640(BX), Z30
+	VFMADD231PS  Z29, Z30, Z10
+	VMOVUPS      704(BX), Z30
+	VFMADD231PS  Z29, Z30, Z11
+	VMOVUPS      768(BX), Z30
+	VFMADD231PS  Z29, Z30, Z12
+	VMOVUPS      832(BX), Z30
+	VFMADD231PS  Z29, Z30, Z13
+	VMOVUPS      896(BX), Z30
+	VFMADD231PS  Z29, Z30, Z14
+	VMOVUPS      960(BX), Z30
+	VFMADD231PS  Z29, Z30, Z15
+	VMOVUPS      1024(BX), Z30
+	VFMADD231PS  Z29, Z30, Z16
+	VMOVUPS      1088(BX), Z30
+	VFMADD231PS  Z29, Z30, Z17
+	VMOVUPS      1152(BX), Z30
+	VFMADD231PS  Z29, Z30, Z18
+	VMOVUPS      1216(BX), Z30
+	VFMADD231PS  Z29, Z30, Z19
+	VMOVUPS      1280(BX), Z30
+	VFMADD231PS  Z29, Z30, Z20
+	VMOVUPS      1344(BX), Z30
+	VFMADD231PS  Z29, Z30, Z21
+	VMOVUPS      1408(BX), Z30
+	VFMADD231PS  Z29, Z30, Z22
+	VMOVUPS      1472(BX), Z30
+	VFMADD231PS  Z29, Z30, Z23
+	VMOVUPS      1536(BX), Z30
+	VFMADD231PS  Z29, Z30, Z24
+	VMOVUPS      1600(BX), Z30
+	VFMADD231PS  Z29, Z30, Z25
+	VMOVUPS      1664(BX), Z30
+	VFMADD231PS  Z29, Z30, Z26
+	VMOVUPS      1728(BX), Z30
+	VFMADD231PS  Z29, Z30, Z27
+	VMOVUPS      1792(BX), Z30
+	VFMADD231PS  Z29, Z30, Z28
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, 1792(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z29
+	VMOVUPS      (BX), Z30
+	VFMADD231PS  Z29, Z30, Z0
+	VMOVUPS      64(BX), Z30
+	VFMADD231PS  Z29, Z30, Z1
+	VMOVUPS      128(BX), Z30
+	VFMADD231PS  Z29, Z30, Z2
+	VMOVUPS      192(BX), Z30
+	VFMADD231PS  Z29, Z30, Z3
+	VMOVUPS      256(BX), Z30
+	VFMADD231PS  Z29, Z30, Z4
+	VMOVUPS      320(BX), Z30
+	VFMADD231PS  Z29, Z30, Z5
+	VMOVUPS      384(BX), Z30
+	VFMADD231PS  Z29, Z30, Z6
+	VMOVUPS      448(BX), Z30
+	VFMADD231PS  Z29, Z30, Z7
+	VMOVUPS      512(BX), Z30
+	VFMADD231PS  Z29, Z30, Z8
+	VMOVUPS      576(BX), Z30
+	VFMADD231PS  Z29, Z30, Z9
+	VMOVUPS      640(BX), Z30
+	VFMADD231PS  Z29, Z30, Z10
+	VMOVUPS      704(BX), Z30
+	VFMADD231PS  Z29, Z30, Z11
+	VMOVUPS      768(BX), Z30
+	VFMADD231PS  Z29, Z30, Z12
+	VMOVUPS      832(BX), Z30
+	VFMADD231PS  Z29, Z30, Z13
+	VMOVUPS      896(BX), Z30
+	VFMADD231PS  Z29, Z30, Z14
+	VMOVUPS      960(BX), Z30
+	VFMADD231PS  Z29, Z30, Z15
+	VMOVUPS      1024(BX), Z30
+	VFMADD231PS  Z29, Z30, Z16
+	VMOVUPS      1088(BX), Z30
+	VFMADD231PS  Z29, Z30, Z17
+	VMOVUPS      1152(BX), Z30
+	VFMADD231PS  Z29, Z30, Z18
+	VMOVUPS      1216(BX), Z30
+	VFMADD231PS  Z29, Z30, Z19
+	VMOVUPS      1280(BX), Z30
+	VFMADD231PS  Z29, Z30, Z20
+	VMOVUPS      1344(BX), Z30
+	VFMADD231PS  Z29, Z30, Z21
+	VMOVUPS      1408(BX), Z30
+	VFMADD231PS  Z29, Z30, Z22
+	VMOVUPS      1472(BX), Z30
+	VFMADD231PS  Z29, Z30, Z23
+	VMOVUPS      1536(BX), Z30
+	VFMADD231PS  Z29, Z30, Z24
+	VMOVUPS      1600(BX), Z30
+	VFMADD231PS  Z29, Z30, Z25
+	VMOVUPS      1664(BX), Z30
+	VFMADD231PS  Z29, Z30, Z26
+	VMOVUPS      1728(BX), Z30
+	VFMADD231PS  Z29, Z30, Z27
+	VMOVUPS.Z    1792(BX), K1, Z30
+	VFMADD231PS  Z29, Z30, Z28
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, K1, 1792(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x30AVX512(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x30AVX512(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS   1664(CX), Z26
+	VMOVUPS   1728(CX), Z27
+	VMOVUPS   1792(CX), Z28
+	VMOVUPS.Z 1856(CX), K1, Z29
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z30
+	VMOVUPS      (BX), Z31
+	VFMADD231PS  Z30, Z31, Z0
+	VMOVUPS      64(BX), Z31
+	VFMADD231PS  Z30, Z31, Z1
+	VMOVUPS      128(BX), Z31
+	VFMADD231PS  Z30, Z31, Z2
+	VMOVUPS      192(BX), Z31
+	VFMADD231PS  Z30, Z31, Z3
+	VMOVUPS      256(BX), Z31
+	VFMADD231PS  Z30, Z31, Z4
+	VMOVUPS      320(BX), Z31
+	VFMADD231PS  Z30, Z31, Z5
+	VMOVUPS      384(BX), Z31
+	VFMADD231PS  Z30, Z31, Z6
+	VMOVUPS      448(BX), Z31
+	VFMADD231PS  Z30, Z31, Z7
+	VMOVUPS      512(BX), Z31
+	VFMADD231PS  Z30, Z31, Z8
+	VMOVUPS      576(BX), Z31
+	VFMADD231PS  Z30, Z31, Z9
+	VMOVUPS      640(BX), Z31
+	VFMADD231PS  Z30, Z31, Z10
+	VMOVUPS      704(BX), Z31
+	VFMADD231PS  Z30, Z31, Z11
+	VMOVUPS      768(BX), Z31
+	VFMADD231PS  Z30, Z31, Z12
+	VMOVUPS      832(BX), Z31
+	VFMADD231PS  Z30, Z31, Z13
+	VMOVUPS      896(BX), Z31
+	VFMADD231PS  Z30, Z31, Z14
+	VMOVUPS      960(BX), Z31
+	VFMADD231PS  Z30, Z31, Z15
+	VMOVUPS      1024(BX), Z31
+	VFMADD231PS  Z30, Z31, Z16
+	VMOVUPS      1088(BX), Z31
+	VFMADD231PS  Z30, Z31, Z17
+	VMOVUPS      1152(BX), Z31
+	VFMADD231PS  Z30, Z31, Z18
+	VMOVUPS      1216(BX), Z31
+	VFMADD231PS  Z30, Z31, Z19
+	VMOVUPS      1280(BX), Z31
+	VFMADD231PS  Z30, Z31, Z20
+	VMOVUPS      1344(BX), Z31
+	VFMADD231PS  Z30, Z31, Z21
+	VMOVUPS      1408(BX), Z31
+	VFMADD231PS  Z30, Z31, Z22
+	VMOVUPS      1472(BX), Z31
+	VFMADD231PS  Z30, Z31, Z23
+	VMOVUPS      1536(BX), Z31
+	VFMADD231PS  Z30, Z31, Z24
+	VMOVUPS      1600(BX), Z31
+	VFMADD231PS  Z30, Z31, Z25
+	VMOVUPS      1664(BX), Z31
+	VFMADD231PS  Z30, Z31, Z26
+	VMOVUPS      1728(BX), Z31
+	VFMADD231PS  Z30, Z31, Z27
+	VMOVUPS      1792(BX), Z31
+	VFMADD231PS  Z30, Z31, Z28
+	VMOVUPS      1856(BX), Z31
+	VFMADD231PS  Z30, Z31, Z29
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, 1792(AX)
+	VMOVUPS      Z29, 1856(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z30
+	VMOVUPS      (BX), Z31
+	VFMADD231PS  Z30, Z31, Z0
+	VMOVUPS      64(BX), Z31
+	VFMADD231PS  Z30, Z31, Z1
+	VMOVUPS      128(BX), Z31
+	VFMADD231PS  Z30, Z31, Z2
+	VMOVUPS      192(BX), Z31
+	VFMADD231PS  Z30, Z31, Z3
+	VMOVUPS      256(BX), Z31
+	VFMADD231PS  Z30, Z31, Z4
+	VMOVUPS      320(BX), Z31
+	VFMADD231PS  Z30, Z31, Z5
+	VMOVUPS      384(BX), Z31
+	VFMADD231PS  Z30, Z31, Z6
+	VMOVUPS      448(BX), Z31
+	VFMADD231PS  Z30, Z31, Z7
+	VMOVUPS      512(BX), Z31
+	VFMADD231PS  Z30, Z31, Z8
+	VMOVUPS      576(BX), Z31
+	VFMADD231PS  Z30, Z31, Z9
+	VMOVUPS      640(BX), Z31
+	VFMADD231PS  Z30, Z31, Z10
+	VMOVUPS      704(BX), Z31
+	VFMADD231PS  Z30, Z31, Z11
+	VMOVUPS      768(BX), Z31
+	VFMADD231PS  Z30, Z31, Z12
+	VMOVUPS      832(BX), Z31
+	VFMADD231PS  Z30, Z31, Z13
+	VMOVUPS      896(BX), Z31
+	VFMADD231PS  Z30, Z31, Z14
+	VMOVUPS      960(BX), Z31
+	VFMADD231PS  Z30, Z31, Z15
+	VMOVUPS      1024(BX), Z31
+	VFMADD231PS  Z30, Z31, Z16
+	VMOVUPS      1088(BX), Z31
+	VFMADD231PS  Z30, Z31, Z17
+	VMOVUPS      1152(BX), Z31
+	VFMADD231PS  Z30, Z31, Z18
+	VMOVUPS      1216(BX), Z31
+	VFMADD231PS  Z30, Z31, Z19
+	VMOVUPS      1280(BX), Z31
+	VFMADD231PS  Z30, Z31, Z20
+	VMOVUPS      1344(BX), Z31
+	VFMADD231PS  Z30, Z31, Z21
+	VMOVUPS      1408(BX), Z31
+	VFMADD231PS  Z30, Z31, Z22
+	VMOVUPS      1472(BX), Z31
+	VFMADD231PS  Z30, Z31, Z23
+	VMOVUPS      1536(BX), Z31
+	VFMADD231PS  Z30, Z31, Z24
+	VMOVUPS      1600(BX), Z31
+	VFMADD231PS  Z30, Z31, Z25
+	VMOVUPS      1664(BX), Z31
+	VFMADD231PS  Z30, Z31, Z26
+	VMOVUPS      1728(BX), Z31
+	VFMADD231PS  Z30, Z31, Z27
+	VMOVUPS      1792(BX), Z31
+	VFMADD231PS  Z30, Z31, Z28
+	VMOVUPS.Z    1856(BX), K1, Z31
+	VFMADD231PS  Z30, Z31, Z29
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, 1792(AX)
+	VMOVUPS      Z29, K1, 1856(AX)
 	ADDQ         CX, AX
 	VZEROUPPER
 	RET
@@ -7637,6 +13456,4821 @@ partial:
 	VZEROUPPER
 	RET
 
+// func tile1x1AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x1AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VCVTPH2PS    (BX), Z1
+	VBROADCASTSS (DX), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VCVTPH2PS    (BX), Z1
+	VBROADCASTSS (DX), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x2AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x2AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS.Z 64(CX), K1, Z1
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z2
+	VCVTPH2PS    (BX), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VCVTPH2PS    32(BX), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z2
+	VCVTPH2PS    (BX), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VCVTPH2PS    32(BX), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, K1, 64(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x3AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x3AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS.Z 128(CX), K1, Z2
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z3
+	VCVTPH2PS    (BX), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VCVTPH2PS    32(BX), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VCVTPH2PS    64(BX), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z3
+	VCVTPH2PS    (BX), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VCVTPH2PS    32(BX), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VCVTPH2PS    64(BX), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, K1, 128(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x4AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x4AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS.Z 192(CX), K1, Z3
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z4
+	VCVTPH2PS    (BX), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VCVTPH2PS    32(BX), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VCVTPH2PS    64(BX), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VCVTPH2PS    96(BX), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z4
+	VCVTPH2PS    (BX), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VCVTPH2PS    32(BX), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VCVTPH2PS    64(BX), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VCVTPH2PS    96(BX), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, K1, 192(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x5AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x5AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS.Z 256(CX), K1, Z4
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z5
+	VCVTPH2PS    (BX), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VCVTPH2PS    32(BX), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VCVTPH2PS    64(BX), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VCVTPH2PS    96(BX), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VCVTPH2PS    128(BX), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z5
+	VCVTPH2PS    (BX), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VCVTPH2PS    32(BX), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VCVTPH2PS    64(BX), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VCVTPH2PS    96(BX), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VCVTPH2PS    128(BX), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, K1, 256(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x6AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x6AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS.Z 320(CX), K1, Z5
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z6
+	VCVTPH2PS    (BX), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VCVTPH2PS    32(BX), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VCVTPH2PS    64(BX), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VCVTPH2PS    96(BX), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VCVTPH2PS    128(BX), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VCVTPH2PS    160(BX), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z6
+	VCVTPH2PS    (BX), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VCVTPH2PS    32(BX), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VCVTPH2PS    64(BX), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VCVTPH2PS    96(BX), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VCVTPH2PS    128(BX), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VCVTPH2PS    160(BX), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, K1, 320(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x7AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x7AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS.Z 384(CX), K1, Z6
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z7
+	VCVTPH2PS    (BX), Z8
+	VFMADD231PS  Z7, Z8, Z0
+	VCVTPH2PS    32(BX), Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VCVTPH2PS    64(BX), Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VCVTPH2PS    96(BX), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VCVTPH2PS    128(BX), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VCVTPH2PS    160(BX), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VCVTPH2PS    192(BX), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z7
+	VCVTPH2PS    (BX), Z8
+	VFMADD231PS  Z7, Z8, Z0
+	VCVTPH2PS    32(BX), Z8
+	VFMADD231PS  Z7, Z8, Z1
+	VCVTPH2PS    64(BX), Z8
+	VFMADD231PS  Z7, Z8, Z2
+	VCVTPH2PS    96(BX), Z8
+	VFMADD231PS  Z7, Z8, Z3
+	VCVTPH2PS    128(BX), Z8
+	VFMADD231PS  Z7, Z8, Z4
+	VCVTPH2PS    160(BX), Z8
+	VFMADD231PS  Z7, Z8, Z5
+	VCVTPH2PS    192(BX), Z8
+	VFMADD231PS  Z7, Z8, Z6
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, K1, 384(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x8AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x8AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS.Z 448(CX), K1, Z7
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z8
+	VCVTPH2PS    (BX), Z9
+	VFMADD231PS  Z8, Z9, Z0
+	VCVTPH2PS    32(BX), Z9
+	VFMADD231PS  Z8, Z9, Z1
+	VCVTPH2PS    64(BX), Z9
+	VFMADD231PS  Z8, Z9, Z2
+	VCVTPH2PS    96(BX), Z9
+	VFMADD231PS  Z8, Z9, Z3
+	VCVTPH2PS    128(BX), Z9
+	VFMADD231PS  Z8, Z9, Z4
+	VCVTPH2PS    160(BX), Z9
+	VFMADD231PS  Z8, Z9, Z5
+	VCVTPH2PS    192(BX), Z9
+	VFMADD231PS  Z8, Z9, Z6
+	VCVTPH2PS    224(BX), Z9
+	VFMADD231PS  Z8, Z9, Z7
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z8
+	VCVTPH2PS    (BX), Z9
+	VFMADD231PS  Z8, Z9, Z0
+	VCVTPH2PS    32(BX), Z9
+	VFMADD231PS  Z8, Z9, Z1
+	VCVTPH2PS    64(BX), Z9
+	VFMADD231PS  Z8, Z9, Z2
+	VCVTPH2PS    96(BX), Z9
+	VFMADD231PS  Z8, Z9, Z3
+	VCVTPH2PS    128(BX), Z9
+	VFMADD231PS  Z8, Z9, Z4
+	VCVTPH2PS    160(BX), Z9
+	VFMADD231PS  Z8, Z9, Z5
+	VCVTPH2PS    192(BX), Z9
+	VFMADD231PS  Z8, Z9, Z6
+	VCVTPH2PS    224(BX), Z9
+	VFMADD231PS  Z8, Z9, Z7
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, K1, 448(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x9AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x9AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS.Z 512(CX), K1, Z8
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z9
+	VCVTPH2PS    (BX), Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VCVTPH2PS    32(BX), Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VCVTPH2PS    64(BX), Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VCVTPH2PS    96(BX), Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VCVTPH2PS    128(BX), Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VCVTPH2PS    160(BX), Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VCVTPH2PS    192(BX), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VCVTPH2PS    224(BX), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VCVTPH2PS    256(BX), Z10
+	VFMADD231PS  Z9, Z10, Z8
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z9
+	VCVTPH2PS    (BX), Z10
+	VFMADD231PS  Z9, Z10, Z0
+	VCVTPH2PS    32(BX), Z10
+	VFMADD231PS  Z9, Z10, Z1
+	VCVTPH2PS    64(BX), Z10
+	VFMADD231PS  Z9, Z10, Z2
+	VCVTPH2PS    96(BX), Z10
+	VFMADD231PS  Z9, Z10, Z3
+	VCVTPH2PS    128(BX), Z10
+	VFMADD231PS  Z9, Z10, Z4
+	VCVTPH2PS    160(BX), Z10
+	VFMADD231PS  Z9, Z10, Z5
+	VCVTPH2PS    192(BX), Z10
+	VFMADD231PS  Z9, Z10, Z6
+	VCVTPH2PS    224(BX), Z10
+	VFMADD231PS  Z9, Z10, Z7
+	VCVTPH2PS    256(BX), Z10
+	VFMADD231PS  Z9, Z10, Z8
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, K1, 512(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x10AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x10AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS.Z 576(CX), K1, Z9
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z10
+	VCVTPH2PS    (BX), Z11
+	VFMADD231PS  Z10, Z11, Z0
+	VCVTPH2PS    32(BX), Z11
+	VFMADD231PS  Z10, Z11, Z1
+	VCVTPH2PS    64(BX), Z11
+	VFMADD231PS  Z10, Z11, Z2
+	VCVTPH2PS    96(BX), Z11
+	VFMADD231PS  Z10, Z11, Z3
+	VCVTPH2PS    128(BX), Z11
+	VFMADD231PS  Z10, Z11, Z4
+	VCVTPH2PS    160(BX), Z11
+	VFMADD231PS  Z10, Z11, Z5
+	VCVTPH2PS    192(BX), Z11
+	VFMADD231PS  Z10, Z11, Z6
+	VCVTPH2PS    224(BX), Z11
+	VFMADD231PS  Z10, Z11, Z7
+	VCVTPH2PS    256(BX), Z11
+	VFMADD231PS  Z10, Z11, Z8
+	VCVTPH2PS    288(BX), Z11
+	VFMADD231PS  Z10, Z11, Z9
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z10
+	VCVTPH2PS    (BX), Z11
+	VFMADD231PS  Z10, Z11, Z0
+	VCVTPH2PS    32(BX), Z11
+	VFMADD231PS  Z10, Z11, Z1
+	VCVTPH2PS    64(BX), Z11
+	VFMADD231PS  Z10, Z11, Z2
+	VCVTPH2PS    96(BX), Z11
+	VFMADD231PS  Z10, Z11, Z3
+	VCVTPH2PS    128(BX), Z11
+	VFMADD231PS  Z10, Z11, Z4
+	VCVTPH2PS    160(BX), Z11
+	VFMADD231PS  Z10, Z11, Z5
+	VCVTPH2PS    192(BX), Z11
+	VFMADD231PS  Z10, Z11, Z6
+	VCVTPH2PS    224(BX), Z11
+	VFMADD231PS  Z10, Z11, Z7
+	VCVTPH2PS    256(BX), Z11
+	VFMADD231PS  Z10, Z11, Z8
+	VCVTPH2PS    288(BX), Z11
+	VFMADD231PS  Z10, Z11, Z9
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, K1, 576(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x11AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x11AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS.Z 640(CX), K1, Z10
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z11
+	VCVTPH2PS    (BX), Z12
+	VFMADD231PS  Z11, Z12, Z0
+	VCVTPH2PS    32(BX), Z12
+	VFMADD231PS  Z11, Z12, Z1
+	VCVTPH2PS    64(BX), Z12
+	VFMADD231PS  Z11, Z12, Z2
+	VCVTPH2PS    96(BX), Z12
+	VFMADD231PS  Z11, Z12, Z3
+	VCVTPH2PS    128(BX), Z12
+	VFMADD231PS  Z11, Z12, Z4
+	VCVTPH2PS    160(BX), Z12
+	VFMADD231PS  Z11, Z12, Z5
+	VCVTPH2PS    192(BX), Z12
+	VFMADD231PS  Z11, Z12, Z6
+	VCVTPH2PS    224(BX), Z12
+	VFMADD231PS  Z11, Z12, Z7
+	VCVTPH2PS    256(BX), Z12
+	VFMADD231PS  Z11, Z12, Z8
+	VCVTPH2PS    288(BX), Z12
+	VFMADD231PS  Z11, Z12, Z9
+	VCVTPH2PS    320(BX), Z12
+	VFMADD231PS  Z11, Z12, Z10
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z11
+	VCVTPH2PS    (BX), Z12
+	VFMADD231PS  Z11, Z12, Z0
+	VCVTPH2PS    32(BX), Z12
+	VFMADD231PS  Z11, Z12, Z1
+	VCVTPH2PS    64(BX), Z12
+	VFMADD231PS  Z11, Z12, Z2
+	VCVTPH2PS    96(BX), Z12
+	VFMADD231PS  Z11, Z12, Z3
+	VCVTPH2PS    128(BX), Z12
+	VFMADD231PS  Z11, Z12, Z4
+	VCVTPH2PS    160(BX), Z12
+	VFMADD231PS  Z11, Z12, Z5
+	VCVTPH2PS    192(BX), Z12
+	VFMADD231PS  Z11, Z12, Z6
+	VCVTPH2PS    224(BX), Z12
+	VFMADD231PS  Z11, Z12, Z7
+	VCVTPH2PS    256(BX), Z12
+	VFMADD231PS  Z11, Z12, Z8
+	VCVTPH2PS    288(BX), Z12
+	VFMADD231PS  Z11, Z12, Z9
+	VCVTPH2PS    320(BX), Z12
+	VFMADD231PS  Z11, Z12, Z10
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, K1, 640(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x12AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x12AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS.Z 704(CX), K1, Z11
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z12
+	VCVTPH2PS    (BX), Z13
+	VFMADD231PS  Z12, Z13, Z0
+	VCVTPH2PS    32(BX), Z13
+	VFMADD231PS  Z12, Z13, Z1
+	VCVTPH2PS    64(BX), Z13
+	VFMADD231PS  Z12, Z13, Z2
+	VCVTPH2PS    96(BX), Z13
+	VFMADD231PS  Z12, Z13, Z3
+	VCVTPH2PS    128(BX), Z13
+	VFMADD231PS  Z12, Z13, Z4
+	VCVTPH2PS    160(BX), Z13
+	VFMADD231PS  Z12, Z13, Z5
+	VCVTPH2PS    192(BX), Z13
+	VFMADD231PS  Z12, Z13, Z6
+	VCVTPH2PS    224(BX), Z13
+	VFMADD231PS  Z12, Z13, Z7
+	VCVTPH2PS    256(BX), Z13
+	VFMADD231PS  Z12, Z13, Z8
+	VCVTPH2PS    288(BX), Z13
+	VFMADD231PS  Z12, Z13, Z9
+	VCVTPH2PS    320(BX), Z13
+	VFMADD231PS  Z12, Z13, Z10
+	VCVTPH2PS    352(BX), Z13
+	VFMADD231PS  Z12, Z13, Z11
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z12
+	VCVTPH2PS    (BX), Z13
+	VFMADD231PS  Z12, Z13, Z0
+	VCVTPH2PS    32(BX), Z13
+	VFMADD231PS  Z12, Z13, Z1
+	VCVTPH2PS    64(BX), Z13
+	VFMADD231PS  Z12, Z13, Z2
+	VCVTPH2PS    96(BX), Z13
+	VFMADD231PS  Z12, Z13, Z3
+	VCVTPH2PS    128(BX), Z13
+	VFMADD231PS  Z12, Z13, Z4
+	VCVTPH2PS    160(BX), Z13
+	VFMADD231PS  Z12, Z13, Z5
+	VCVTPH2PS    192(BX), Z13
+	VFMADD231PS  Z12, Z13, Z6
+	VCVTPH2PS    224(BX), Z13
+	VFMADD231PS  Z12, Z13, Z7
+	VCVTPH2PS    256(BX), Z13
+	VFMADD231PS  Z12, Z13, Z8
+	VCVTPH2PS    288(BX), Z13
+	VFMADD231PS  Z12, Z13, Z9
+	VCVTPH2PS    320(BX), Z13
+	VFMADD231PS  Z12, Z13, Z10
+	VCVTPH2PS    352(BX), Z13
+	VFMADD231PS  Z12, Z13, Z11
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, K1, 704(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x13AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x13AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS.Z 768(CX), K1, Z12
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z13
+	VCVTPH2PS    (BX), Z14
+	VFMADD231PS  Z13, Z14, Z0
+	VCVTPH2PS    32(BX), Z14
+	VFMADD231PS  Z13, Z14, Z1
+	VCVTPH2PS    64(BX), Z14
+	VFMADD231PS  Z13, Z14, Z2
+	VCVTPH2PS    96(BX), Z14
+	VFMADD231PS  Z13, Z14, Z3
+	VCVTPH2PS    128(BX), Z14
+	VFMADD231PS  Z13, Z14, Z4
+	VCVTPH2PS    160(BX), Z14
+	VFMADD231PS  Z13, Z14, Z5
+	VCVTPH2PS    192(BX), Z14
+	VFMADD231PS  Z13, Z14, Z6
+	VCVTPH2PS    224(BX), Z14
+	VFMADD231PS  Z13, Z14, Z7
+	VCVTPH2PS    256(BX), Z14
+	VFMADD231PS  Z13, Z14, Z8
+	VCVTPH2PS    288(BX), Z14
+	VFMADD231PS  Z13, Z14, Z9
+	VCVTPH2PS    320(BX), Z14
+	VFMADD231PS  Z13, Z14, Z10
+	VCVTPH2PS    352(BX), Z14
+	VFMADD231PS  Z13, Z14, Z11
+	VCVTPH2PS    384(BX), Z14
+	VFMADD231PS  Z13, Z14, Z12
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z13
+	VCVTPH2PS    (BX), Z14
+	VFMADD231PS  Z13, Z14, Z0
+	VCVTPH2PS    32(BX), Z14
+	VFMADD231PS  Z13, Z14, Z1
+	VCVTPH2PS    64(BX), Z14
+	VFMADD231PS  Z13, Z14, Z2
+	VCVTPH2PS    96(BX), Z14
+	VFMADD231PS  Z13, Z14, Z3
+	VCVTPH2PS    128(BX), Z14
+	VFMADD231PS  Z13, Z14, Z4
+	VCVTPH2PS    160(BX), Z14
+	VFMADD231PS  Z13, Z14, Z5
+	VCVTPH2PS    192(BX), Z14
+	VFMADD231PS  Z13, Z14, Z6
+	VCVTPH2PS    224(BX), Z14
+	VFMADD231PS  Z13, Z14, Z7
+	VCVTPH2PS    256(BX), Z14
+	VFMADD231PS  Z13, Z14, Z8
+	VCVTPH2PS    288(BX), Z14
+	VFMADD231PS  Z13, Z14, Z9
+	VCVTPH2PS    320(BX), Z14
+	VFMADD231PS  Z13, Z14, Z10
+	VCVTPH2PS    352(BX), Z14
+	VFMADD231PS  Z13, Z14, Z11
+	VCVTPH2PS    384(BX), Z14
+	VFMADD231PS  Z13, Z14, Z12
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, K1, 768(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x14AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x14AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS.Z 832(CX), K1, Z13
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z14
+	VCVTPH2PS    (BX), Z15
+	VFMADD231PS  Z14, Z15, Z0
+	VCVTPH2PS    32(BX), Z15
+	VFMADD231PS  Z14, Z15, Z1
+	VCVTPH2PS    64(BX), Z15
+	VFMADD231PS  Z14, Z15, Z2
+	VCVTPH2PS    96(BX), Z15
+	VFMADD231PS  Z14, Z15, Z3
+	VCVTPH2PS    128(BX), Z15
+	VFMADD231PS  Z14, Z15, Z4
+	VCVTPH2PS    160(BX), Z15
+	VFMADD231PS  Z14, Z15, Z5
+	VCVTPH2PS    192(BX), Z15
+	VFMADD231PS  Z14, Z15, Z6
+	VCVTPH2PS    224(BX), Z15
+	VFMADD231PS  Z14, Z15, Z7
+	VCVTPH2PS    256(BX), Z15
+	VFMADD231PS  Z14, Z15, Z8
+	VCVTPH2PS    288(BX), Z15
+	VFMADD231PS  Z14, Z15, Z9
+	VCVTPH2PS    320(BX), Z15
+	VFMADD231PS  Z14, Z15, Z10
+	VCVTPH2PS    352(BX), Z15
+	VFMADD231PS  Z14, Z15, Z11
+	VCVTPH2PS    384(BX), Z15
+	VFMADD231PS  Z14, Z15, Z12
+	VCVTPH2PS    416(BX), Z15
+	VFMADD231PS  Z14, Z15, Z13
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z14
+	VCVTPH2PS    (BX), Z15
+	VFMADD231PS  Z14, Z15, Z0
+	VCVTPH2PS    32(BX), Z15
+	VFMADD231PS  Z14, Z15, Z1
+	VCVTPH2PS    64(BX), Z15
+	VFMADD231PS  Z14, Z15, Z2
+	VCVTPH2PS    96(BX), Z15
+	VFMADD231PS  Z14, Z15, Z3
+	VCVTPH2PS    128(BX), Z15
+	VFMADD231PS  Z14, Z15, Z4
+	VCVTPH2PS    160(BX), Z15
+	VFMADD231PS  Z14, Z15, Z5
+	VCVTPH2PS    192(BX), Z15
+	VFMADD231PS  Z14, Z15, Z6
+	VCVTPH2PS    224(BX), Z15
+	VFMADD231PS  Z14, Z15, Z7
+	VCVTPH2PS    256(BX), Z15
+	VFMADD231PS  Z14, Z15, Z8
+	VCVTPH2PS    288(BX), Z15
+	VFMADD231PS  Z14, Z15, Z9
+	VCVTPH2PS    320(BX), Z15
+	VFMADD231PS  Z14, Z15, Z10
+	VCVTPH2PS    352(BX), Z15
+	VFMADD231PS  Z14, Z15, Z11
+	VCVTPH2PS    384(BX), Z15
+	VFMADD231PS  Z14, Z15, Z12
+	VCVTPH2PS    416(BX), Z15
+	VFMADD231PS  Z14, Z15, Z13
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, K1, 832(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x15AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x15AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS.Z 896(CX), K1, Z14
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z15
+	VCVTPH2PS    (BX), Z16
+	VFMADD231PS  Z15, Z16, Z0
+	VCVTPH2PS    32(BX), Z16
+	VFMADD231PS  Z15, Z16, Z1
+	VCVTPH2PS    64(BX), Z16
+	VFMADD231PS  Z15, Z16, Z2
+	VCVTPH2PS    96(BX), Z16
+	VFMADD231PS  Z15, Z16, Z3
+	VCVTPH2PS    128(BX), Z16
+	VFMADD231PS  Z15, Z16, Z4
+	VCVTPH2PS    160(BX), Z16
+	VFMADD231PS  Z15, Z16, Z5
+	VCVTPH2PS    192(BX), Z16
+	VFMADD231PS  Z15, Z16, Z6
+	VCVTPH2PS    224(BX), Z16
+	VFMADD231PS  Z15, Z16, Z7
+	VCVTPH2PS    256(BX), Z16
+	VFMADD231PS  Z15, Z16, Z8
+	VCVTPH2PS    288(BX), Z16
+	VFMADD231PS  Z15, Z16, Z9
+	VCVTPH2PS    320(BX), Z16
+	VFMADD231PS  Z15, Z16, Z10
+	VCVTPH2PS    352(BX), Z16
+	VFMADD231PS  Z15, Z16, Z11
+	VCVTPH2PS    384(BX), Z16
+	VFMADD231PS  Z15, Z16, Z12
+	VCVTPH2PS    416(BX), Z16
+	VFMADD231PS  Z15, Z16, Z13
+	VCVTPH2PS    448(BX), Z16
+	VFMADD231PS  Z15, Z16, Z14
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z15
+	VCVTPH2PS    (BX), Z16
+	VFMADD231PS  Z15, Z16, Z0
+	VCVTPH2PS    32(BX), Z16
+	VFMADD231PS  Z15, Z16, Z1
+	VCVTPH2PS    64(BX), Z16
+	VFMADD231PS  Z15, Z16, Z2
+	VCVTPH2PS    96(BX), Z16
+	VFMADD231PS  Z15, Z16, Z3
+	VCVTPH2PS    128(BX), Z16
+	VFMADD231PS  Z15, Z16, Z4
+	VCVTPH2PS    160(BX), Z16
+	VFMADD231PS  Z15, Z16, Z5
+	VCVTPH2PS    192(BX), Z16
+	VFMADD231PS  Z15, Z16, Z6
+	VCVTPH2PS    224(BX), Z16
+	VFMADD231PS  Z15, Z16, Z7
+	VCVTPH2PS    256(BX), Z16
+	VFMADD231PS  Z15, Z16, Z8
+	VCVTPH2PS    288(BX), Z16
+	VFMADD231PS  Z15, Z16, Z9
+	VCVTPH2PS    320(BX), Z16
+	VFMADD231PS  Z15, Z16, Z10
+	VCVTPH2PS    352(BX), Z16
+	VFMADD231PS  Z15, Z16, Z11
+	VCVTPH2PS    384(BX), Z16
+	VFMADD231PS  Z15, Z16, Z12
+	VCVTPH2PS    416(BX), Z16
+	VFMADD231PS  Z15, Z16, Z13
+	VCVTPH2PS    448(BX), Z16
+	VFMADD231PS  Z15, Z16, Z14
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, K1, 896(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x16AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x16AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS.Z 960(CX), K1, Z15
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z16
+	VCVTPH2PS    (BX), Z17
+	VFMADD231PS  Z16, Z17, Z0
+	VCVTPH2PS    32(BX), Z17
+	VFMADD231PS  Z16, Z17, Z1
+	VCVTPH2PS    64(BX), Z17
+	VFMADD231PS  Z16, Z17, Z2
+	VCVTPH2PS    96(BX), Z17
+	VFMADD231PS  Z16, Z17, Z3
+	VCVTPH2PS    128(BX), Z17
+	VFMADD231PS  Z16, Z17, Z4
+	VCVTPH2PS    160(BX), Z17
+	VFMADD231PS  Z16, Z17, Z5
+	VCVTPH2PS    192(BX), Z17
+	VFMADD231PS  Z16, Z17, Z6
+	VCVTPH2PS    224(BX), Z17
+	VFMADD231PS  Z16, Z17, Z7
+	VCVTPH2PS    256(BX), Z17
+	VFMADD231PS  Z16, Z17, Z8
+	VCVTPH2PS    288(BX), Z17
+	VFMADD231PS  Z16, Z17, Z9
+	VCVTPH2PS    320(BX), Z17
+	VFMADD231PS  Z16, Z17, Z10
+	VCVTPH2PS    352(BX), Z17
+	VFMADD231PS  Z16, Z17, Z11
+	VCVTPH2PS    384(BX), Z17
+	VFMADD231PS  Z16, Z17, Z12
+	VCVTPH2PS    416(BX), Z17
+	VFMADD231PS  Z16, Z17, Z13
+	VCVTPH2PS    448(BX), Z17
+	VFMADD231PS  Z16, Z17, Z14
+	VCVTPH2PS    480(BX), Z17
+	VFMADD231PS  Z16, Z17, Z15
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z16
+	VCVTPH2PS    (BX), Z17
+	VFMADD231PS  Z16, Z17, Z0
+	VCVTPH2PS    32(BX), Z17
+	VFMADD231PS  Z16, Z17, Z1
+	VCVTPH2PS    64(BX), Z17
+	VFMADD231PS  Z16, Z17, Z2
+	VCVTPH2PS    96(BX), Z17
+	VFMADD231PS  Z16, Z17, Z3
+	VCVTPH2PS    128(BX), Z17
+	VFMADD231PS  Z16, Z17, Z4
+	VCVTPH2PS    160(BX), Z17
+	VFMADD231PS  Z16, Z17, Z5
+	VCVTPH2PS    192(BX), Z17
+	VFMADD231PS  Z16, Z17, Z6
+	VCVTPH2PS    224(BX), Z17
+	VFMADD231PS  Z16, Z17, Z7
+	VCVTPH2PS    256(BX), Z17
+	VFMADD231PS  Z16, Z17, Z8
+	VCVTPH2PS    288(BX), Z17
+	VFMADD231PS  Z16, Z17, Z9
+	VCVTPH2PS    320(BX), Z17
+	VFMADD231PS  Z16, Z17, Z10
+	VCVTPH2PS    352(BX), Z17
+	VFMADD231PS  Z16, Z17, Z11
+	VCVTPH2PS    384(BX), Z17
+	VFMADD231PS  Z16, Z17, Z12
+	VCVTPH2PS    416(BX), Z17
+	VFMADD231PS  Z16, Z17, Z13
+	VCVTPH2PS    448(BX), Z17
+	VFMADD231PS  Z16, Z17, Z14
+	VCVTPH2PS    480(BX), Z17
+	VFMADD231PS  Z16, Z17, Z15
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, K1, 960(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x17AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x17AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS.Z 1024(CX), K1, Z16
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z17
+	VCVTPH2PS    (BX), Z18
+	VFMADD231PS  Z17, Z18, Z0
+	VCVTPH2PS    32(BX), Z18
+	VFMADD231PS  Z17, Z18, Z1
+	VCVTPH2PS    64(BX), Z18
+	VFMADD231PS  Z17, Z18, Z2
+	VCVTPH2PS    96(BX), Z18
+	VFMADD231PS  Z17, Z18, Z3
+	VCVTPH2PS    128(BX), Z18
+	VFMADD231PS  Z17, Z18, Z4
+	VCVTPH2PS    160(BX), Z18
+	VFMADD231PS  Z17, Z18, Z5
+	VCVTPH2PS    192(BX), Z18
+	VFMADD231PS  Z17, Z18, Z6
+	VCVTPH2PS    224(BX), Z18
+	VFMADD231PS  Z17, Z18, Z7
+	VCVTPH2PS    256(BX), Z18
+	VFMADD231PS  Z17, Z18, Z8
+	VCVTPH2PS    288(BX), Z18
+	VFMADD231PS  Z17, Z18, Z9
+	VCVTPH2PS    320(BX), Z18
+	VFMADD231PS  Z17, Z18, Z10
+	VCVTPH2PS    352(BX), Z18
+	VFMADD231PS  Z17, Z18, Z11
+	VCVTPH2PS    384(BX), Z18
+	VFMADD231PS  Z17, Z18, Z12
+	VCVTPH2PS    416(BX), Z18
+	VFMADD231PS  Z17, Z18, Z13
+	VCVTPH2PS    448(BX), Z18
+	VFMADD231PS  Z17, Z18, Z14
+	VCVTPH2PS    480(BX), Z18
+	VFMADD231PS  Z17, Z18, Z15
+	VCVTPH2PS    512(BX), Z18
+	VFMADD231PS  Z17, Z18, Z16
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z17
+	VCVTPH2PS    (BX), Z18
+	VFMADD231PS  Z17, Z18, Z0
+	VCVTPH2PS    32(BX), Z18
+	VFMADD231PS  Z17, Z18, Z1
+	VCVTPH2PS    64(BX), Z18
+	VFMADD231PS  Z17, Z18, Z2
+	VCVTPH2PS    96(BX), Z18
+	VFMADD231PS  Z17, Z18, Z3
+	VCVTPH2PS    128(BX), Z18
+	VFMADD231PS  Z17, Z18, Z4
+	VCVTPH2PS    160(BX), Z18
+	VFMADD231PS  Z17, Z18, Z5
+	VCVTPH2PS    192(BX), Z18
+	VFMADD231PS  Z17, Z18, Z6
+	VCVTPH2PS    224(BX), Z18
+	VFMADD231PS  Z17, Z18, Z7
+	VCVTPH2PS    256(BX), Z18
+	VFMADD231PS  Z17, Z18, Z8
+	VCVTPH2PS    288(BX), Z18
+	VFMADD231PS  Z17, Z18, Z9
+	VCVTPH2PS    320(BX), Z18
+	VFMADD231PS  Z17, Z18, Z10
+	VCVTPH2PS    352(BX), Z18
+	VFMADD231PS  Z17, Z18, Z11
+	VCVTPH2PS    384(BX), Z18
+	VFMADD231PS  Z17, Z18, Z12
+	VCVTPH2PS    416(BX), Z18
+	VFMADD231PS  Z17, Z18, Z13
+	VCVTPH2PS    448(BX), Z18
+	VFMADD231PS  Z17, Z18, Z14
+	VCVTPH2PS    480(BX), Z18
+	VFMADD231PS  Z17, Z18, Z15
+	VCVTPH2PS    512(BX), Z18
+	VFMADD231PS  Z17, Z18, Z16
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, K1, 1024(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x18AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x18AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS.Z 1088(CX), K1, Z17
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z18
+	VCVTPH2PS    (BX), Z19
+	VFMADD231PS  Z18, Z19, Z0
+	VCVTPH2PS    32(BX), Z19
+	VFMADD231PS  Z18, Z19, Z1
+	VCVTPH2PS    64(BX), Z19
+	VFMADD231PS  Z18, Z19, Z2
+	VCVTPH2PS    96(BX), Z19
+	VFMADD231PS  Z18, Z19, Z3
+	VCVTPH2PS    128(BX), Z19
+	VFMADD231PS  Z18, Z19, Z4
+	VCVTPH2PS    160(BX), Z19
+	VFMADD231PS  Z18, Z19, Z5
+	VCVTPH2PS    192(BX), Z19
+	VFMADD231PS  Z18, Z19, Z6
+	VCVTPH2PS    224(BX), Z19
+	VFMADD231PS  Z18, Z19, Z7
+	VCVTPH2PS    256(BX), Z19
+	VFMADD231PS  Z18, Z19, Z8
+	VCVTPH2PS    288(BX), Z19
+	VFMADD231PS  Z18, Z19, Z9
+	VCVTPH2PS    320(BX), Z19
+	VFMADD231PS  Z18, Z19, Z10
+	VCVTPH2PS    352(BX), Z19
+	VFMADD231PS  Z18, Z19, Z11
+	VCVTPH2PS    384(BX), Z19
+	VFMADD231PS  Z18, Z19, Z12
+	VCVTPH2PS    416(BX), Z19
+	VFMADD231PS  Z18, Z19, Z13
+	VCVTPH2PS    448(BX), Z19
+	VFMADD231PS  Z18, Z19, Z14
+	VCVTPH2PS    480(BX), Z19
+	VFMADD231PS  Z18, Z19, Z15
+	VCVTPH2PS    512(BX), Z19
+	VFMADD231PS  Z18, Z19, Z16
+	VCVTPH2PS    544(BX), Z19
+	VFMADD231PS  Z18, Z19, Z17
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z18
+	VCVTPH2PS    (BX), Z19
+	VFMADD231PS  Z18, Z19, Z0
+	VCVTPH2PS    32(BX), Z19
+	VFMADD231PS  Z18, Z19, Z1
+	VCVTPH2PS    64(BX), Z19
+	VFMADD231PS  Z18, Z19, Z2
+	VCVTPH2PS    96(BX), Z19
+	VFMADD231PS  Z18, Z19, Z3
+	VCVTPH2PS    128(BX), Z19
+	VFMADD231PS  Z18, Z19, Z4
+	VCVTPH2PS    160(BX), Z19
+	VFMADD231PS  Z18, Z19, Z5
+	VCVTPH2PS    192(BX), Z19
+	VFMADD231PS  Z18, Z19, Z6
+	VCVTPH2PS    224(BX), Z19
+	VFMADD231PS  Z18, Z19, Z7
+	VCVTPH2PS    256(BX), Z19
+	VFMADD231PS  Z18, Z19, Z8
+	VCVTPH2PS    288(BX), Z19
+	VFMADD231PS  Z18, Z19, Z9
+	VCVTPH2PS    320(BX), Z19
+	VFMADD231PS  Z18, Z19, Z10
+	VCVTPH2PS    352(BX), Z19
+	VFMADD231PS  Z18, Z19, Z11
+	VCVTPH2PS    384(BX), Z19
+	VFMADD231PS  Z18, Z19, Z12
+	VCVTPH2PS    416(BX), Z19
+	VFMADD231PS  Z18, Z19, Z13
+	VCVTPH2PS    448(BX), Z19
+	VFMADD231PS  Z18, Z19, Z14
+	VCVTPH2PS    480(BX), Z19
+	VFMADD231PS  Z18, Z19, Z15
+	VCVTPH2PS    512(BX), Z19
+	VFMADD231PS  Z18, Z19, Z16
+	VCVTPH2PS    544(BX), Z19
+	VFMADD231PS  Z18, Z19, Z17
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, K1, 1088(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x19AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x19AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS.Z 1152(CX), K1, Z18
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z19
+	VCVTPH2PS    (BX), Z20
+	VFMADD231PS  Z19, Z20, Z0
+	VCVTPH2PS    32(BX), Z20
+	VFMADD231PS  Z19, Z20, Z1
+	VCVTPH2PS    64(BX), Z20
+	VFMADD231PS  Z19, Z20, Z2
+	VCVTPH2PS    96(BX), Z20
+	VFMADD231PS  Z19, Z20, Z3
+	VCVTPH2PS    128(BX), Z20
+	VFMADD231PS  Z19, Z20, Z4
+	VCVTPH2PS    160(BX), Z20
+	VFMADD231PS  Z19, Z20, Z5
+	VCVTPH2PS    192(BX), Z20
+	VFMADD231PS  Z19, Z20, Z6
+	VCVTPH2PS    224(BX), Z20
+	VFMADD231PS  Z19, Z20, Z7
+	VCVTPH2PS    256(BX), Z20
+	VFMADD231PS  Z19, Z20, Z8
+	VCVTPH2PS    288(BX), Z20
+	VFMADD231PS  Z19, Z20, Z9
+	VCVTPH2PS    320(BX), Z20
+	VFMADD231PS  Z19, Z20, Z10
+	VCVTPH2PS    352(BX), Z20
+	VFMADD231PS  Z19, Z20, Z11
+	VCVTPH2PS    384(BX), Z20
+	VFMADD231PS  Z19, Z20, Z12
+	VCVTPH2PS    416(BX), Z20
+	VFMADD231PS  Z19, Z20, Z13
+	VCVTPH2PS    448(BX), Z20
+	VFMADD231PS  Z19, Z20, Z14
+	VCVTPH2PS    480(BX), Z20
+	VFMADD231PS  Z19, Z20, Z15
+	VCVTPH2PS    512(BX), Z20
+	VFMADD231PS  Z19, Z20, Z16
+	VCVTPH2PS    544(BX), Z20
+	VFMADD231PS  Z19, Z20, Z17
+	VCVTPH2PS    576(BX), Z20
+	VFMADD231PS  Z19, Z20, Z18
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z19
+	VCVTPH2PS    (BX), Z20
+	VFMADD231PS  Z19, Z20, Z0
+	VCVTPH2PS    32(BX), Z20
+	VFMADD231PS  Z19, Z20, Z1
+	VCVTPH2PS    64(BX), Z20
+	VFMADD231PS  Z19, Z20, Z2
+	VCVTPH2PS    96(BX), Z20
+	VFMADD231PS  Z19, Z20, Z3
+	VCVTPH2PS    128(BX), Z20
+	VFMADD231PS  Z19, Z20, Z4
+	VCVTPH2PS    160(BX), Z20
+	VFMADD231PS  Z19, Z20, Z5
+	VCVTPH2PS    192(BX), Z20
+	VFMADD231PS  Z19, Z20, Z6
+	VCVTPH2PS    224(BX), Z20
+	VFMADD231PS  Z19, Z20, Z7
+	VCVTPH2PS    256(BX), Z20
+	VFMADD231PS  Z19, Z20, Z8
+	VCVTPH2PS    288(BX), Z20
+	VFMADD231PS  Z19, Z20, Z9
+	VCVTPH2PS    320(BX), Z20
+	VFMADD231PS  Z19, Z20, Z10
+	VCVTPH2PS    352(BX), Z20
+	VFMADD231PS  Z19, Z20, Z11
+	VCVTPH2PS    384(BX), Z20
+	VFMADD231PS  Z19, Z20, Z12
+	VCVTPH2PS    416(BX), Z20
+	VFMADD231PS  Z19, Z20, Z13
+	VCVTPH2PS    448(BX), Z20
+	VFMADD231PS  Z19, Z20, Z14
+	VCVTPH2PS    480(BX), Z20
+	VFMADD231PS  Z19, Z20, Z15
+	VCVTPH2PS    512(BX), Z20
+	VFMADD231PS  Z19, Z20, Z16
+	VCVTPH2PS    544(BX), Z20
+	VFMADD231PS  Z19, Z20, Z17
+	VCVTPH2PS    576(BX), Z20
+	VFMADD231PS  Z19, Z20, Z18
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, K1, 1152(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x20AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x20AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS.Z 1216(CX), K1, Z19
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z20
+	VCVTPH2PS    (BX), Z21
+	VFMADD231PS  Z20, Z21, Z0
+	VCVTPH2PS    32(BX), Z21
+	VFMADD231PS  Z20, Z21, Z1
+	VCVTPH2PS    64(BX), Z21
+	VFMADD231PS  Z20, Z21, Z2
+	VCVTPH2PS    96(BX), Z21
+	VFMADD231PS  Z20, Z21, Z3
+	VCVTPH2PS    128(BX), Z21
+	VFMADD231PS  Z20, Z21, Z4
+	VCVTPH2PS    160(BX), Z21
+	VFMADD231PS  Z20, Z21, Z5
+	VCVTPH2PS    192(BX), Z21
+	VFMADD231PS  Z20, Z21, Z6
+	VCVTPH2PS    224(BX), Z21
+	VFMADD231PS  Z20, Z21, Z7
+	VCVTPH2PS    256(BX), Z21
+	VFMADD231PS  Z20, Z21, Z8
+	VCVTPH2PS    288(BX), Z21
+	VFMADD231PS  Z20, Z21, Z9
+	VCVTPH2PS    320(BX), Z21
+	VFMADD231PS  Z20, Z21, Z10
+	VCVTPH2PS    352(BX), Z21
+	VFMADD231PS  Z20, Z21, Z11
+	VCVTPH2PS    384(BX), Z21
+	VFMADD231PS  Z20, Z21, Z12
+	VCVTPH2PS    416(BX), Z21
+	VFMADD231PS  Z20, Z21, Z13
+	VCVTPH2PS    448(BX), Z21
+	VFMADD231PS  Z20, Z21, Z14
+	VCVTPH2PS    480(BX), Z21
+	VFMADD231PS  Z20, Z21, Z15
+	VCVTPH2PS    512(BX), Z21
+	VFMADD231PS  Z20, Z21, Z16
+	VCVTPH2PS    544(BX), Z21
+	VFMADD231PS  Z20, Z21, Z17
+	VCVTPH2PS    576(BX), Z21
+	VFMADD231PS  Z20, Z21, Z18
+	VCVTPH2PS    608(BX), Z21
+	VFMADD231PS  Z20, Z21, Z19
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z20
+	VCVTPH2PS    (BX), Z21
+	VFMADD231PS  Z20, Z21, Z0
+	VCVTPH2PS    32(BX), Z21
+	VFMADD231PS  Z20, Z21, Z1
+	VCVTPH2PS    64(BX), Z21
+	VFMADD231PS  Z20, Z21, Z2
+	VCVTPH2PS    96(BX), Z21
+	VFMADD231PS  Z20, Z21, Z3
+	VCVTPH2PS    128(BX), Z21
+	VFMADD231PS  Z20, Z21, Z4
+	VCVTPH2PS    160(BX), Z21
+	VFMADD231PS  Z20, Z21, Z5
+	VCVTPH2PS    192(BX), Z21
+	VFMADD231PS  Z20, Z21, Z6
+	VCVTPH2PS    224(BX), Z21
+	VFMADD231PS  Z20, Z21, Z7
+	VCVTPH2PS    256(BX), Z21
+	VFMADD231PS  Z20, Z21, Z8
+	VCVTPH2PS    288(BX), Z21
+	VFMADD231PS  Z20, Z21, Z9
+	VCVTPH2PS    320(BX), Z21
+	VFMADD231PS  Z20, Z21, Z10
+	VCVTPH2PS    352(BX), Z21
+	VFMADD231PS  Z20, Z21, Z11
+	VCVTPH2PS    384(BX), Z21
+	VFMADD231PS  Z20, Z21, Z12
+	VCVTPH2PS    416(BX), Z21
+	VFMADD231PS  Z20, Z21, Z13
+	VCVTPH2PS    448(BX), Z21
+	VFMADD231PS  Z20, Z21, Z14
+	VCVTPH2PS    480(BX), Z21
+	VFMADD231PS  Z20, Z21, Z15
+	VCVTPH2PS    512(BX), Z21
+	VFMADD231PS  Z20, Z21, Z16
+	VCVTPH2PS    544(BX), Z21
+	VFMADD231PS  Z20, Z21, Z17
+	VCVTPH2PS    576(BX), Z21
+	VFMADD231PS  Z20, Z21, Z18
+	VCVTPH2PS    608(BX), Z21
+	VFMADD231PS  Z20, Z21, Z19
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, K1, 1216(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x21AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x21AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS.Z 1280(CX), K1, Z20
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z21
+	VCVTPH2PS    (BX), Z22
+	VFMADD231PS  Z21, Z22, Z0
+	VCVTPH2PS    32(BX), Z22
+	VFMADD231PS  Z21, Z22, Z1
+	VCVTPH2PS    64(BX), Z22
+	VFMADD231PS  Z21, Z22, Z2
+	VCVTPH2PS    96(BX), Z22
+	VFMADD231PS  Z21, Z22, Z3
+	VCVTPH2PS    128(BX), Z22
+	VFMADD231PS  Z21, Z22, Z4
+	VCVTPH2PS    160(BX), Z22
+	VFMADD231PS  Z21, Z22, Z5
+	VCVTPH2PS    192(BX), Z22
+	VFMADD231PS  Z21, Z22, Z6
+	VCVTPH2PS    224(BX), Z22
+	VFMADD231PS  Z21, Z22, Z7
+	VCVTPH2PS    256(BX), Z22
+	VFMADD231PS  Z21, Z22, Z8
+	VCVTPH2PS    288(BX), Z22
+	VFMADD231PS  Z21, Z22, Z9
+	VCVTPH2PS    320(BX), Z22
+	VFMADD231PS  Z21, Z22, Z10
+	VCVTPH2PS    352(BX), Z22
+	VFMADD231PS  Z21, Z22, Z11
+	VCVTPH2PS    384(BX), Z22
+	VFMADD231PS  Z21, Z22, Z12
+	VCVTPH2PS    416(BX), Z22
+	VFMADD231PS  Z21, Z22, Z13
+	VCVTPH2PS    448(BX), Z22
+	VFMADD231PS  Z21, Z22, Z14
+	VCVTPH2PS    480(BX), Z22
+	VFMADD231PS  Z21, Z22, Z15
+	VCVTPH2PS    512(BX), Z22
+	VFMADD231PS  Z21, Z22, Z16
+	VCVTPH2PS    544(BX), Z22
+	VFMADD231PS  Z21, Z22, Z17
+	VCVTPH2PS    576(BX), Z22
+	VFMADD231PS  Z21, Z22, Z18
+	VCVTPH2PS    608(BX), Z22
+	VFMADD231PS  Z21, Z22, Z19
+	VCVTPH2PS    640(BX), Z22
+	VFMADD231PS  Z21, Z22, Z20
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z21
+	VCVTPH2PS    (BX), Z22
+	VFMADD231PS  Z21, Z22, Z0
+	VCVTPH2PS    32(BX), Z22
+	VFMADD231PS  Z21, Z22, Z1
+	VCVTPH2PS    64(BX), Z22
+	VFMADD231PS  Z21, Z22, Z2
+	VCVTPH2PS    96(BX), Z22
+	VFMADD231PS  Z21, Z22, Z3
+	VCVTPH2PS    128(BX), Z22
+	VFMADD231PS  Z21, Z22, Z4
+	VCVTPH2PS    160(BX), Z22
+	VFMADD231PS  Z21, Z22, Z5
+	VCVTPH2PS    192(BX), Z22
+	VFMADD231PS  Z21, Z22, Z6
+	VCVTPH2PS    224(BX), Z22
+	VFMADD231PS  Z21, Z22, Z7
+	VCVTPH2PS    256(BX), Z22
+	VFMADD231PS  Z21, Z22, Z8
+	VCVTPH2PS    288(BX), Z22
+	VFMADD231PS  Z21, Z22, Z9
+	VCVTPH2PS    320(BX), Z22
+	VFMADD231PS  Z21, Z22, Z10
+	VCVTPH2PS    352(BX), Z22
+	VFMADD231PS  Z21, Z22, Z11
+	VCVTPH2PS    384(BX), Z22
+	VFMADD231PS  Z21, Z22, Z12
+	VCVTPH2PS    416(BX), Z22
+	VFMADD231PS  Z21, Z22, Z13
+	VCVTPH2PS    448(BX), Z22
+	VFMADD231PS  Z21, Z22, Z14
+	VCVTPH2PS    480(BX), Z22
+	VFMADD231PS  Z21, Z22, Z15
+	VCVTPH2PS    512(BX), Z22
+	VFMADD231PS  Z21, Z22, Z16
+	VCVTPH2PS    544(BX), Z22
+	VFMADD231PS  Z21, Z22, Z17
+	VCVTPH2PS    576(BX), Z22
+	VFMADD231PS  Z21, Z22, Z18
+	VCVTPH2PS    608(BX), Z22
+	VFMADD231PS  Z21, Z22, Z19
+	VCVTPH2PS    640(BX), Z22
+	VFMADD231PS  Z21, Z22, Z20
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, K1, 1280(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x22AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x22AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS.Z 1344(CX), K1, Z21
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z22
+	VCVTPH2PS    (BX), Z23
+	VFMADD231PS  Z22, Z23, Z0
+	VCVTPH2PS    32(BX), Z23
+	VFMADD231PS  Z22, Z23, Z1
+	VCVTPH2PS    64(BX), Z23
+	VFMADD231PS  Z22, Z23, Z2
+	VCVTPH2PS    96(BX), Z23
+	VFMADD231PS  Z22, Z23, Z3
+	VCVTPH2PS    128(BX), Z23
+	VFMADD231PS  Z22, Z23, Z4
+	VCVTPH2PS    160(BX), Z23
+	VFMADD231PS  Z22, Z23, Z5
+	VCVTPH2PS    192(BX), Z23
+	VFMADD231PS  Z22, Z23, Z6
+	VCVTPH2PS    224(BX), Z23
+	VFMADD231PS  Z22, Z23, Z7
+	VCVTPH2PS    256(BX), Z23
+	VFMADD231PS  Z22, Z23, Z8
+	VCVTPH2PS    288(BX), Z23
+	VFMADD231PS  Z22, Z23, Z9
+	VCVTPH2PS    320(BX), Z23
+	VFMADD231PS  Z22, Z23, Z10
+	VCVTPH2PS    352(BX), Z23
+	VFMADD231PS  Z22, Z23, Z11
+	VCVTPH2PS    384(BX), Z23
+	VFMADD231PS  Z22, Z23, Z12
+	VCVTPH2PS    416(BX), Z23
+	VFMADD231PS  Z22, Z23, Z13
+	VCVTPH2PS    448(BX), Z23
+	VFMADD231PS  Z22, Z23, Z14
+	VCVTPH2PS    480(BX), Z23
+	VFMADD231PS  Z22, Z23, Z15
+	VCVTPH2PS    512(BX), Z23
+	VFMADD231PS  Z22, Z23, Z16
+	VCVTPH2PS    544(BX), Z23
+	VFMADD231PS  Z22, Z23, Z17
+	VCVTPH2PS    576(BX), Z23
+	VFMADD231PS  Z22, Z23, Z18
+	VCVTPH2PS    608(BX), Z23
+	VFMADD231PS  Z22, Z23, Z19
+	VCVTPH2PS    640(BX), Z23
+	VFMADD231PS  Z22, Z23, Z20
+	VCVTPH2PS    672(BX), Z23
+	VFMADD231PS  Z22, Z23, Z21
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z22
+	VCVTPH2PS    (BX), Z23
+	VFMADD231PS  Z22, Z23, Z0
+	VCVTPH2PS    32(BX), Z23
+	VFMADD231PS  Z22, Z23, Z1
+	VCVTPH2PS    64(BX), Z23
+	VFMADD231PS  Z22, Z23, Z2
+	VCVTPH2PS    96(BX), Z23
+	VFMADD231PS  Z22, Z23, Z3
+	VCVTPH2PS    128(BX), Z23
+	VFMADD231PS  Z22, Z23, Z4
+	VCVTPH2PS    160(BX), Z23
+	VFMADD231PS  Z22, Z23, Z5
+	VCVTPH2PS    192(BX), Z23
+	VFMADD231PS  Z22, Z23, Z6
+	VCVTPH2PS    224(BX), Z23
+	VFMADD231PS  Z22, Z23, Z7
+	VCVTPH2PS    256(BX), Z23
+	VFMADD231PS  Z22, Z23, Z8
+	VCVTPH2PS    288(BX), Z23
+	VFMADD231PS  Z22, Z23, Z9
+	VCVTPH2PS    320(BX), Z23
+	VFMADD231PS  Z22, Z23, Z10
+	VCVTPH2PS    352(BX), Z23
+	VFMADD231PS  Z22, Z23, Z11
+	VCVTPH2PS    384(BX), Z23
+	VFMADD231PS  Z22, Z23, Z12
+	VCVTPH2PS    416(BX), Z23
+	VFMADD231PS  Z22, Z23, Z13
+	VCVTPH2PS    448(BX), Z23
+	VFMADD231PS  Z22, Z23, Z14
+	VCVTPH2PS    480(BX), Z23
+	VFMADD231PS  Z22, Z23, Z15
+	VCVTPH2PS    512(BX), Z23
+	VFMADD231PS  Z22, Z23, Z16
+	VCVTPH2PS    544(BX), Z23
+	VFMADD231PS  Z22, Z23, Z17
+	VCVTPH2PS    576(BX), Z23
+	VFMADD231PS  Z22, Z23, Z18
+	VCVTPH2PS    608(BX), Z23
+	VFMADD231PS  Z22, Z23, Z19
+	VCVTPH2PS    640(BX), Z23
+	VFMADD231PS  Z22, Z23, Z20
+	VCVTPH2PS    672(BX), Z23
+	VFMADD231PS  Z22, Z23, Z21
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, K1, 1344(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x23AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x23AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS.Z 1408(CX), K1, Z22
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z23
+	VCVTPH2PS    (BX), Z24
+	VFMADD231PS  Z23, Z24, Z0
+	VCVTPH2PS    32(BX), Z24
+	VFMADD231PS  Z23, Z24, Z1
+	VCVTPH2PS    64(BX), Z24
+	VFMADD231PS  Z23, Z24, Z2
+	VCVTPH2PS    96(BX), Z24
+	VFMADD231PS  Z23, Z24, Z3
+	VCVTPH2PS    128(BX), Z24
+	VFMADD231PS  Z23, Z24, Z4
+	VCVTPH2PS    160(BX), Z24
+	VFMADD231PS  Z23, Z24, Z5
+	VCVTPH2PS    192(BX), Z24
+	VFMADD231PS  Z23, Z24, Z6
+	VCVTPH2PS    224(BX), Z24
+	VFMADD231PS  Z23, Z24, Z7
+	VCVTPH2PS    256(BX), Z24
+	VFMADD231PS  Z23, Z24, Z8
+	VCVTPH2PS    288(BX), Z24
+	VFMADD231PS  Z23, Z24, Z9
+	VCVTPH2PS    320(BX), Z24
+	VFMADD231PS  Z23, Z24, Z10
+	VCVTPH2PS    352(BX), Z24
+	VFMADD231PS  Z23, Z24, Z11
+	VCVTPH2PS    384(BX), Z24
+	VFMADD231PS  Z23, Z24, Z12
+	VCVTPH2PS    416(BX), Z24
+	VFMADD231PS  Z23, Z24, Z13
+	VCVTPH2PS    448(BX), Z24
+	VFMADD231PS  Z23, Z24, Z14
+	VCVTPH2PS    480(BX), Z24
+	VFMADD231PS  Z23, Z24, Z15
+	VCVTPH2PS    512(BX), Z24
+	VFMADD231PS  Z23, Z24, Z16
+	VCVTPH2PS    544(BX), Z24
+	VFMADD231PS  Z23, Z24, Z17
+	VCVTPH2PS    576(BX), Z24
+	VFMADD231PS  Z23, Z24, Z18
+	VCVTPH2PS    608(BX), Z24
+	VFMADD231PS  Z23, Z24, Z19
+	VCVTPH2PS    640(BX), Z24
+	VFMADD231PS  Z23, Z24, Z20
+	VCVTPH2PS    672(BX), Z24
+	VFMADD231PS  Z23, Z24, Z21
+	VCVTPH2PS    704(BX), Z24
+	VFMADD231PS  Z23, Z24, Z22
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z23
+	VCVTPH2PS    (BX), Z24
+	VFMADD231PS  Z23, Z24, Z0
+	VCVTPH2PS    32(BX), Z24
+	VFMADD231PS  Z23, Z24, Z1
+	VCVTPH2PS    64(BX), Z24
+	VFMADD231PS  Z23, Z24, Z2
+	VCVTPH2PS    96(BX), Z24
+	VFMADD231PS  Z23, Z24, Z3
+	VCVTPH2PS    128(BX), Z24
+	VFMADD231PS  Z23, Z24, Z4
+	VCVTPH2PS    160(BX), Z24
+	VFMADD231PS  Z23, Z24, Z5
+	VCVTPH2PS    192(BX), Z24
+	VFMADD231PS  Z23, Z24, Z6
+	VCVTPH2PS    224(BX), Z24
+	VFMADD231PS  Z23, Z24, Z7
+	VCVTPH2PS    256(BX), Z24
+	VFMADD231PS  Z23, Z24, Z8
+	VCVTPH2PS    288(BX), Z24
+	VFMADD231PS  Z23, Z24, Z9
+	VCVTPH2PS    320(BX), Z24
+	VFMADD231PS  Z23, Z24, Z10
+	VCVTPH2PS    352(BX), Z24
+	VFMADD231PS  Z23, Z24, Z11
+	VCVTPH2PS    384(BX), Z24
+	VFMADD231PS  Z23, Z24, Z12
+	VCVTPH2PS    416(BX), Z24
+	VFMADD231PS  Z23, Z24, Z13
+	VCVTPH2PS    448(BX), Z24
+	VFMADD231PS  Z23, Z24, Z14
+	VCVTPH2PS    480(BX), Z24
+	VFMADD231PS  Z23, Z24, Z15
+	VCVTPH2PS    512(BX), Z24
+	VFMADD231PS  Z23, Z24, Z16
+	VCVTPH2PS    544(BX), Z24
+	VFMADD231PS  Z23, Z24, Z17
+	VCVTPH2PS    576(BX), Z24
+	VFMADD231PS  Z23, Z24, Z18
+	VCVTPH2PS    608(BX), Z24
+	VFMADD231PS  Z23, Z24, Z19
+	VCVTPH2PS    640(BX), Z24
+	VFMADD231PS  Z23, Z24, Z20
+	VCVTPH2PS    672(BX), Z24
+	VFMADD231PS  Z23, Z24, Z21
+	VCVTPH2PS    704(BX), Z24
+	VFMADD231PS  Z23, Z24, Z22
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, K1, 1408(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x24AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x24AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS.Z 1472(CX), K1, Z23
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z24
+	VCVTPH2PS    (BX), Z25
+	VFMADD231PS  Z24, Z25, Z0
+	VCVTPH2PS    32(BX), Z25
+	VFMADD231PS  Z24, Z25, Z1
+	VCVTPH2PS    64(BX), Z25
+	VFMADD231PS  Z24, Z25, Z2
+	VCVTPH2PS    96(BX), Z25
+	VFMADD231PS  Z24, Z25, Z3
+	VCVTPH2PS    128(BX), Z25
+	VFMADD231PS  Z24, Z25, Z4
+	VCVTPH2PS    160(BX), Z25
+	VFMADD231PS  Z24, Z25, Z5
+	VCVTPH2PS    192(BX), Z25
+	VFMADD231PS  Z24, Z25, Z6
+	VCVTPH2PS    224(BX), Z25
+	VFMADD231PS  Z24, Z25, Z7
+	VCVTPH2PS    256(BX), Z25
+	VFMADD231PS  Z24, Z25, Z8
+	VCVTPH2PS    288(BX), Z25
+	VFMADD231PS  Z24, Z25, Z9
+	VCVTPH2PS    320(BX), Z25
+	VFMADD231PS  Z24, Z25, Z10
+	VCVTPH2PS    352(BX), Z25
+	VFMADD231PS  Z24, Z25, Z11
+	VCVTPH2PS    384(BX), Z25
+	VFMADD231PS  Z24, Z25, Z12
+	VCVTPH2PS    416(BX), Z25
+	VFMADD231PS  Z24, Z25, Z13
+	VCVTPH2PS    448(BX), Z25
+	VFMADD231PS  Z24, Z25, Z14
+	VCVTPH2PS    480(BX), Z25
+	VFMADD231PS  Z24, Z25, Z15
+	VCVTPH2PS    512(BX), Z25
+	VFMADD231PS  Z24, Z25, Z16
+	VCVTPH2PS    544(BX), Z25
+	VFMADD231PS  Z24, Z25, Z17
+	VCVTPH2PS    576(BX), Z25
+	VFMADD231PS  Z24, Z25, Z18
+	VCVTPH2PS    608(BX), Z25
+	VFMADD231PS  Z24, Z25, Z19
+	VCVTPH2PS    640(BX), Z25
+	VFMADD231PS  Z24, Z25, Z20
+	VCVTPH2PS    672(BX), Z25
+	VFMADD231PS  Z24, Z25, Z21
+	VCVTPH2PS    704(BX), Z25
+	VFMADD231PS  Z24, Z25, Z22
+	VCVTPH2PS    736(BX), Z25
+	VFMADD231PS  Z24, Z25, Z23
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z24
+	VCVTPH2PS    (BX), Z25
+	VFMADD231PS  Z24, Z25, Z0
+	VCVTPH2PS    32(BX), Z25
+	VFMADD231PS  Z24, Z25, Z1
+	VCVTPH2PS    64(BX), Z25
+	VFMADD231PS  Z24, Z25, Z2
+	VCVTPH2PS    96(BX), Z25
+	VFMADD231PS  Z24, Z25, Z3
+	VCVTPH2PS    128(BX), Z25
+	VFMADD231PS  Z24, Z25, Z4
+	VCVTPH2PS    160(BX), Z25
+	VFMADD231PS  Z24, Z25, Z5
+	VCVTPH2PS    192(BX), Z25
+	VFMADD231PS  Z24, Z25, Z6
+	VCVTPH2PS    224(BX), Z25
+	VFMADD231PS  Z24, Z25, Z7
+	VCVTPH2PS    256(BX), Z25
+	VFMADD231PS  Z24, Z25, Z8
+	VCVTPH2PS    288(BX), Z25
+	VFMADD231PS  Z24, Z25, Z9
+	VCVTPH2PS    320(BX), Z25
+	VFMADD231PS  Z24, Z25, Z10
+	VCVTPH2PS    352(BX), Z25
+	VFMADD231PS  Z24, Z25, Z11
+	VCVTPH2PS    384(BX), Z25
+	VFMADD231PS  Z24, Z25, Z12
+	VCVTPH2PS    416(BX), Z25
+	VFMADD231PS  Z24, Z25, Z13
+	VCVTPH2PS    448(BX), Z25
+	VFMADD231PS  Z24, Z25, Z14
+	VCVTPH2PS    480(BX), Z25
+	VFMADD231PS  Z24, Z25, Z15
+	VCVTPH2PS    512(BX), Z25
+	VFMADD231PS  Z24, Z25, Z16
+	VCVTPH2PS    544(BX), Z25
+	VFMADD231PS  Z24, Z25, Z17
+	VCVTPH2PS    576(BX), Z25
+	VFMADD231PS  Z24, Z25, Z18
+	VCVTPH2PS    608(BX), Z25
+	VFMADD231PS  Z24, Z25, Z19
+	VCVTPH2PS    640(BX), Z25
+	VFMADD231PS  Z24, Z25, Z20
+	VCVTPH2PS    672(BX), Z25
+	VFMADD231PS  Z24, Z25, Z21
+	VCVTPH2PS    704(BX), Z25
+	VFMADD231PS  Z24, Z25, Z22
+	VCVTPH2PS    736(BX), Z25
+	VFMADD231PS  Z24, Z25, Z23
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, K1, 1472(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x25AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x25AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS.Z 1536(CX), K1, Z24
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z25
+	VCVTPH2PS    (BX), Z26
+	VFMADD231PS  Z25, Z26, Z0
+	VCVTPH2PS    32(BX), Z26
+	VFMADD231PS  Z25, Z26, Z1
+	VCVTPH2PS    64(BX), Z26
+	VFMADD231PS  Z25, Z26, Z2
+	VCVTPH2PS    96(BX), Z26
+	VFMADD231PS  Z25, Z26, Z3
+	VCVTPH2PS    128(BX), Z26
+	VFMADD231PS  Z25, Z26, Z4
+	VCVTPH2PS    160(BX), Z26
+	VFMADD231PS  Z25, Z26, Z5
+	VCVTPH2PS    192(BX), Z26
+	VFMADD231PS  Z25, Z26, Z6
+	VCVTPH2PS    224(BX), Z26
+	VFMADD231PS  Z25, Z26, Z7
+	VCVTPH2PS    256(BX), Z26
+	VFMADD231PS  Z25, Z26, Z8
+	VCVTPH2PS    288(BX), Z26
+	VFMADD231PS  Z25, Z26, Z9
+	VCVTPH2PS    320(BX), Z26
+	VFMADD231PS  Z25, Z26, Z10
+	VCVTPH2PS    352(BX), Z26
+	VFMADD231PS  Z25, Z26, Z11
+	VCVTPH2PS    384(BX), Z26
+	VFMADD231PS  Z25, Z26, Z12
+	VCVTPH2PS    416(BX), Z26
+	VFMADD231PS  Z25, Z26, Z13
+	VCVTPH2PS    448(BX), Z26
+	VFMADD231PS  Z25, Z26, Z14
+	VCVTPH2PS    480(BX), Z26
+	VFMADD231PS  Z25, Z26, Z15
+	VCVTPH2PS    512(BX), Z26
+	VFMADD231PS  Z25, Z26, Z16
+	VCVTPH2PS    544(BX), Z26
+	VFMADD231PS  Z25, Z26, Z17
+	VCVTPH2PS    576(BX), Z26
+	VFMADD231PS  Z25, Z26, Z18
+	VCVTPH2PS    608(BX), Z26
+	VFMADD231PS  Z25, Z26, Z19
+	VCVTPH2PS    640(BX), Z26
+	VFMADD231PS  Z25, Z26, Z20
+	VCVTPH2PS    672(BX), Z26
+	VFMADD231PS  Z25, Z26, Z21
+	VCVTPH2PS    704(BX), Z26
+	VFMADD231PS  Z25, Z26, Z22
+	VCVTPH2PS    736(BX), Z26
+	VFMADD231PS  Z25, Z26, Z23
+	VCVTPH2PS    768(BX), Z26
+	VFMADD231PS  Z25, Z26, Z24
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z25
+	VCVTPH2PS    (BX), Z26
+	VFMADD231PS  Z25, Z26, Z0
+	VCVTPH2PS    32(BX), Z26
+	VFMADD231PS  Z25, Z26, Z1
+	VCVTPH2PS    64(BX), Z26
+	VFMADD231PS  Z25, Z26, Z2
+	VCVTPH2PS    96(BX), Z26
+	VFMADD231PS  Z25, Z26, Z3
+	VCVTPH2PS    128(BX), Z26
+	VFMADD231PS  Z25, Z26, Z4
+	VCVTPH2PS    160(BX), Z26
+	VFMADD231PS  Z25, Z26, Z5
+	VCVTPH2PS    192(BX), Z26
+	VFMADD231PS  Z25, Z26, Z6
+	VCVTPH2PS    224(BX), Z26
+	VFMADD231PS  Z25, Z26, Z7
+	VCVTPH2PS    256(BX), Z26
+	VFMADD231PS  Z25, Z26, Z8
+	VCVTPH2PS    288(BX), Z26
+	VFMADD231PS  Z25, Z26, Z9
+	VCVTPH2PS    320(BX), Z26
+	VFMADD231PS  Z25, Z26, Z10
+	VCVTPH2PS    352(BX), Z26
+	VFMADD231PS  Z25, Z26, Z11
+	VCVTPH2PS    384(BX), Z26
+	VFMADD231PS  Z25, Z26, Z12
+	VCVTPH2PS    416(BX), Z26
+	VFMADD231PS  Z25, Z26, Z13
+	VCVTPH2PS    448(BX), Z26
+	VFMADD231PS  Z25, Z26, Z14
+	VCVTPH2PS    480(BX), Z26
+	VFMADD231PS  Z25, Z26, Z15
+	VCVTPH2PS    512(BX), Z26
+	VFMADD231PS  Z25, Z26, Z16
+	VCVTPH2PS    544(BX), Z26
+	VFMADD231PS  Z25, Z26, Z17
+	VCVTPH2PS    576(BX), Z26
+	VFMADD231PS  Z25, Z26, Z18
+	VCVTPH2PS    608(BX), Z26
+	VFMADD231PS  Z25, Z26, Z19
+	VCVTPH2PS    640(BX), Z26
+	VFMADD231PS  Z25, Z26, Z20
+	VCVTPH2PS    672(BX), Z26
+	VFMADD231PS  Z25, Z26, Z21
+	VCVTPH2PS    704(BX), Z26
+	VFMADD231PS  Z25, Z26, Z22
+	VCVTPH2PS    736(BX), Z26
+	VFMADD231PS  Z25, Z26, Z23
+	VCVTPH2PS    768(BX), Z26
+	VFMADD231PS  Z25, Z26, Z24
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, K1, 1536(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x26AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x26AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS.Z 1600(CX), K1, Z25
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z26
+	VCVTPH2PS    (BX), Z27
+	VFMADD231PS  Z26, Z27, Z0
+	VCVTPH2PS    32(BX), Z27
+	VFMADD231PS  Z26, Z27, Z1
+	VCVTPH2PS    64(BX), Z27
+	VFMADD231PS  Z26, Z27, Z2
+	VCVTPH2PS    96(BX), Z27
+	VFMADD231PS  Z26, Z27, Z3
+	VCVTPH2PS    128(BX), Z27
+	VFMADD231PS  Z26, Z27, Z4
+	VCVTPH2PS    160(BX), Z27
+	VFMADD231PS  Z26, Z27, Z5
+	VCVTPH2PS    192(BX), Z27
+	VFMADD231PS  Z26, Z27, Z6
+	VCVTPH2PS    224(BX), Z27
+	VFMADD231PS  Z26, Z27, Z7
+	VCVTPH2PS    256(BX), Z27
+	VFMADD231PS  Z26, Z27, Z8
+	VCVTPH2PS    288(BX), Z27
+	VFMADD231PS  Z26, Z27, Z9
+	VCVTPH2PS    320(BX), Z27
+	VFMADD231PS  Z26, Z27, Z10
+	VCVTPH2PS    352(BX), Z27
+	VFMADD231PS  Z26, Z27, Z11
+	VCVTPH2PS    384(BX), Z27
+	VFMADD231PS  Z26, Z27, Z12
+	VCVTPH2PS    416(BX), Z27
+	VFMADD231PS  Z26, Z27, Z13
+	VCVTPH2PS    448(BX), Z27
+	VFMADD231PS  Z26, Z27, Z14
+	VCVTPH2PS    480(BX), Z27
+	VFMADD231PS  Z26, Z27, Z15
+	VCVTPH2PS    512(BX), Z27
+	VFMADD231PS  Z26, Z27, Z16
+	VCVTPH2PS    544(BX), Z27
+	VFMADD231PS  Z26, Z27, Z17
+	VCVTPH2PS    576(BX), Z27
+	VFMADD231PS  Z26, Z27, Z18
+	VCVTPH2PS    608(BX), Z27
+	VFMADD231PS  Z26, Z27, Z19
+	VCVTPH2PS    640(BX), Z27
+	VFMADD231PS  Z26, Z27, Z20
+	VCVTPH2PS    672(BX), Z27
+	VFMADD231PS  Z26, Z27, Z21
+	VCVTPH2PS    704(BX), Z27
+	VFMADD231PS  Z26, Z27, Z22
+	VCVTPH2PS    736(BX), Z27
+	VFMADD231PS  Z26, Z27, Z23
+	VCVTPH2PS    768(BX), Z27
+	VFMADD231PS  Z26, Z27, Z24
+	VCVTPH2PS    800(BX), Z27
+	VFMADD231PS  Z26, Z27, Z25
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z26
+	VCVTPH2PS    (BX), Z27
+	VFMADD231PS  Z26, Z27, Z0
+	VCVTPH2PS    32(BX), Z27
+	VFMADD231PS  Z26, Z27, Z1
+	VCVTPH2PS    64(BX), Z27
+	VFMADD231PS  Z26, Z27, Z2
+	VCVTPH2PS    96(BX), Z27
+	VFMADD231PS  Z26, Z27, Z3
+	VCVTPH2PS    128(BX), Z27
+	VFMADD231PS  Z26, Z27, Z4
+	VCVTPH2PS    160(BX), Z27
+	VFMADD231PS  Z26, Z27, Z5
+	VCVTPH2PS    192(BX), Z27
+	VFMADD231PS  Z26, Z27, Z6
+	VCVTPH2PS    224(BX), Z27
+	VFMADD231PS  Z26, Z27, Z7
+	VCVTPH2PS    256(BX), Z27
+	VFMADD231PS  Z26, Z27, Z8
+	VCVTPH2PS    288(BX), Z27
+	VFMADD231PS  Z26, Z27, Z9
+	VCVTPH2PS    320(BX), Z27
+	VFMADD231PS  Z26, Z27, Z10
+	VCVTPH2PS    352(BX), Z27
+	VFMADD231PS  Z26, Z27, Z11
+	VCVTPH2PS    384(BX), Z27
+	VFMADD231PS  Z26, Z27, Z12
+	VCVTPH2PS    416(BX), Z27
+	VFMADD231PS  Z26, Z27, Z13
+	VCVTPH2PS    448(BX), Z27
+	VFMADD231PS  Z26, Z27, Z14
+	VCVTPH2PS    480(BX), Z27
+	VFMADD231PS  Z26, Z27, Z15
+	VCVTPH2PS    512(BX), Z27
+	VFMADD231PS  Z26, Z27, Z16
+	VCVTPH2PS    544(BX), Z27
+	VFMADD231PS  Z26, Z27, Z17
+	VCVTPH2PS    576(BX), Z27
+	VFMADD231PS  Z26, Z27, Z18
+	VCVTPH2PS    608(BX), Z27
+	VFMADD231PS  Z26, Z27, Z19
+	VCVTPH2PS    640(BX), Z27
+	VFMADD231PS  Z26, Z27, Z20
+	VCVTPH2PS    672(BX), Z27
+	VFMADD231PS  Z26, Z27, Z21
+	VCVTPH2PS    704(BX), Z27
+	VFMADD231PS  Z26, Z27, Z22
+	VCVTPH2PS    736(BX), Z27
+	VFMADD231PS  Z26, Z27, Z23
+	VCVTPH2PS    768(BX), Z27
+	VFMADD231PS  Z26, Z27, Z24
+	VCVTPH2PS    800(BX), Z27
+	VFMADD231PS  Z26, Z27, Z25
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, K1, 1600(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x27AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x27AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS.Z 1664(CX), K1, Z26
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z27
+	VCVTPH2PS    (BX), Z28
+	VFMADD231PS  Z27, Z28, Z0
+	VCVTPH2PS    32(BX), Z28
+	VFMADD231PS  Z27, Z28, Z1
+	VCVTPH2PS    64(BX), Z28
+	VFMADD231PS  Z27, Z28, Z2
+	VCVTPH2PS    96(BX), Z28
+	VFMADD231PS  Z27, Z28, Z3
+	VCVTPH2PS    128(BX), Z28
+	VFMADD231PS  Z27, Z28, Z4
+	VCVTPH2PS    160(BX), Z28
+	VFMADD231PS  Z27, Z28, Z5
+	VCVTPH2PS    192(BX), Z28
+	VFMADD231PS  Z27, Z28, Z6
+	VCVTPH2PS    224(BX), Z28
+	VFMADD231PS  Z27, Z28, Z7
+	VCVTPH2PS    256(BX), Z28
+	VFMADD231PS  Z27, Z28, Z8
+	VCVTPH2PS    288(BX), Z28
+	VFMADD231PS  Z27, Z28, Z9
+	VCVTPH2PS    320(BX), Z28
+	VFMADD231PS  Z27, Z28, Z10
+	VCVTPH2PS    352(BX), Z28
+	VFMADD231PS  Z27, Z28, Z11
+	VCVTPH2PS    384(BX), Z28
+	VFMADD231PS  Z27, Z28, Z12
+	VCVTPH2PS    416(BX), Z28
+	VFMADD231PS  Z27, Z28, Z13
+	VCVTPH2PS    448(BX), Z28
+	VFMADD231PS  Z27, Z28, Z14
+	VCVTPH2PS    480(BX), Z28
+	VFMADD231PS  Z27, Z28, Z15
+	VCVTPH2PS    512(BX), Z28
+	VFMADD231PS  Z27, Z28, Z16
+	VCVTPH2PS    544(BX), Z28
+	VFMADD231PS  Z27, Z28, Z17
+	VCVTPH2PS    576(BX), Z28
+	VFMADD231PS  Z27, Z28, Z18
+	VCVTPH2PS    608(BX), Z28
+	VFMADD231PS  Z27, Z28, Z19
+	VCVTPH2PS    640(BX), Z28
+	VFMADD231PS  Z27, Z28, Z20
+	VCVTPH2PS    672(BX), Z28
+	VFMADD231PS  Z27, Z28, Z21
+	VCVTPH2PS    704(BX), Z28
+	VFMADD231PS  Z27, Z28, Z22
+	VCVTPH2PS    736(BX), Z28
+	VFMADD231PS  Z27, Z28, Z23
+	VCVTPH2PS    768(BX), Z28
+	VFMADD231PS  Z27, Z28, Z24
+	VCVTPH2PS    800(BX), Z28
+	VFMADD231PS  Z27, Z28, Z25
+	VCVTPH2PS    832(BX), Z28
+	VFMADD231PS  Z27, Z28, Z26
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z27
+	VCVTPH2PS    (BX), Z28
+	VFMADD231PS  Z27, Z28, Z0
+	VCVTPH2PS    32(BX), Z28
+	VFMADD231PS  Z27, Z28, Z1
+	VCVTPH2PS    64(BX), Z28
+	VFMADD231PS  Z27, Z28, Z2
+	VCVTPH2PS    96(BX), Z28
+	VFMADD231PS  Z27, Z28, Z3
+	VCVTPH2PS    128(BX), Z28
+	VFMADD231PS  Z27, Z28, Z4
+	VCVTPH2PS    160(BX), Z28
+	VFMADD231PS  Z27, Z28, Z5
+	VCVTPH2PS    192(BX), Z28
+	VFMADD231PS  Z27, Z28, Z6
+	VCVTPH2PS    224(BX), Z28
+	VFMADD231PS  Z27, Z28, Z7
+	VCVTPH2PS    256(BX), Z28
+	VFMADD231PS  Z27, Z28, Z8
+	VCVTPH2PS    288(BX), Z28
+	VFMADD231PS  Z27, Z28, Z9
+	VCVTPH2PS    320(BX), Z28
+	VFMADD231PS  Z27, Z28, Z10
+	VCVTPH2PS    352(BX), Z28
+	VFMADD231PS  Z27, Z28, Z11
+	VCVTPH2PS    384(BX), Z28
+	VFMADD231PS  Z27, Z28, Z12
+	VCVTPH2PS    416(BX), Z28
+	VFMADD231PS  Z27, Z28, Z13
+	VCVTPH2PS    448(BX), Z28
+	VFMADD231PS  Z27, Z28, Z14
+	VCVTPH2PS    480(BX), Z28
+	VFMADD231PS  Z27, Z28, Z15
+	VCVTPH2PS    512(BX), Z28
+	VFMADD231PS  Z27, Z28, Z16
+	VCVTPH2PS    544(BX), Z28
+	VFMADD231PS  Z27, Z28, Z17
+	VCVTPH2PS    576(BX), Z28
+	VFMADD231PS  Z27, Z28, Z18
+	VCVTPH2PS    608(BX), Z28
+	VFMADD231PS  Z27, Z28, Z19
+	VCVTPH2PS    640(BX), Z28
+	VFMADD231PS  Z27, Z28, Z20
+	VCVTPH2PS    672(BX), Z28
+	VFMADD231PS  Z27, Z28, Z21
+	VCVTPH2PS    704(BX), Z28
+	VFMADD231PS  Z27, Z28, Z22
+	VCVTPH2PS    736(BX), Z28
+	VFMADD231PS  Z27, Z28, Z23
+	VCVTPH2PS    768(BX), Z28
+	VFMADD231PS  Z27, Z28, Z24
+	VCVTPH2PS    800(BX), Z28
+	VFMADD231PS  Z27, Z28, Z25
+	VCVTPH2PS    832(BX), Z28
+	VFMADD231PS  Z27, Z28, Z26
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, K1, 1664(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x28AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x28AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS   1664(CX), Z26
+	VMOVUPS.Z 1728(CX), K1, Z27
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z28
+	VCVTPH2PS    (BX), Z29
+	VFMADD231PS  Z28, Z29, Z0
+	VCVTPH2PS    32(BX), Z29
+	VFMADD231PS  Z28, Z29, Z1
+	VCVTPH2PS    64(BX), Z29
+	VFMADD231PS  Z28, Z29, Z2
+	VCVTPH2PS    96(BX), Z29
+	VFMADD231PS  Z28, Z29, Z3
+	VCVTPH2PS    128(BX), Z29
+	VFMADD231PS  Z28, Z29, Z4
+	VCVTPH2PS    160(BX), Z29
+	VFMADD231PS  Z28, Z29, Z5
+	VCVTPH2PS    192(BX), Z29
+	VFMADD231PS  Z28, Z29, Z6
+	VCVTPH2PS    224(BX), Z29
+	VFMADD231PS  Z28, Z29, Z7
+	VCVTPH2PS    256(BX), Z29
+	VFMADD231PS  Z28, Z29, Z8
+	VCVTPH2PS    288(BX), Z29
+	VFMADD231PS  Z28, Z29, Z9
+	VCVTPH2PS    320(BX), Z29
+	VFMADD231PS  Z28, Z29, Z10
+	VCVTPH2PS    352(BX), Z29
+	VFMADD231PS  Z28, Z29, Z11
+	VCVTPH2PS    384(BX), Z29
+	VFMADD231PS  Z28, Z29, Z12
+	VCVTPH2PS    416(BX), Z29
+	VFMADD231PS  Z28, Z29, Z13
+	VCVTPH2PS    448(BX), Z29
+	VFMADD231PS  Z28, Z29, Z14
+	VCVTPH2PS    480(BX), Z29
+	VFMADD231PS  Z28, Z29, Z15
+	VCVTPH2PS    512(BX), Z29
+	VFMADD231PS  Z28, Z29, Z16
+	VCVTPH2PS    544(BX), Z29
+	VFMADD231PS  Z28, Z29, Z17
+	VCVTPH2PS    576(BX), Z29
+	VFMADD231PS  Z28, Z29, Z18
+	VCVTPH2PS    608(BX), Z29
+	VFMADD231PS  Z28, Z29, Z19
+	VCVTPH2PS    640(BX), Z29
+	VFMADD231PS  Z28, Z29, Z20
+	VCVTPH2PS    672(BX), Z29
+	VFMADD231PS  Z28, Z29, Z21
+	VCVTPH2PS    704(BX), Z29
+	VFMADD231PS  Z28, Z29, Z22
+	VCVTPH2PS    736(BX), Z29
+	VFMADD231PS  Z28, Z29, Z23
+	VCVTPH2PS    768(BX), Z29
+	VFMADD231PS  Z28, Z29, Z24
+	VCVTPH2PS    800(BX), Z29
+	VFMADD231PS  Z28, Z29, Z25
+	VCVTPH2PS    832(BX), Z29
+	VFMADD231PS  Z28, Z29, Z26
+	VCVTPH2PS    864(BX), Z29
+	VFMADD231PS  Z28, Z29, Z27
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z28
+	VCVTPH2PS    (BX), Z29
+	VFMADD231PS  Z28, Z29, Z0
+	VCVTPH2PS    32(BX), Z29
+	VFMADD231PS  Z28, Z29, Z1
+	VCVTPH2PS    64(BX), Z29
+	VFMADD231PS  Z28, Z29, Z2
+	VCVTPH2PS    96(BX), Z29
+	VFMADD231PS  Z28, Z29, Z3
+	VCVTPH2PS    128(BX), Z29
+	VFMADD231PS  Z28, Z29, Z4
+	VCVTPH2PS    160(BX), Z29
+	VFMADD231PS  Z28, Z29, Z5
+	VCVTPH2PS    192(BX), Z29
+	VFMADD231PS  Z28, Z29, Z6
+	VCVTPH2PS    224(BX), Z29
+	VFMADD231PS  Z28, Z29, Z7
+	VCVTPH2PS    256(BX), Z29
+	VFMADD231PS  Z28, Z29, Z8
+	VCVTPH2PS    288(BX), Z29
+	VFMADD231PS  Z28, Z29, Z9
+	VCVTPH2PS    320(BX), Z29
+	VFMADD231PS  Z28, Z29, Z10
+	VCVTPH2PS    352(BX), Z29
+	VFMADD231PS  Z28, Z29, Z11
+	VCVTPH2PS    384(BX), Z29
+	VFMADD231PS  Z28, Z29, Z12
+	VCVTPH2PS    416(BX), Z29
+	VFMADD231PS  Z28, Z29, Z13
+	VCVTPH2PS    448(BX), Z29
+	VFMADD231PS  Z28, Z29, Z14
+	VCVTPH2PS    480(BX), Z29
+	VFMADD231PS  Z28, Z29, Z15
+	VCVTPH2PS    512(BX), Z29
+	VFMADD231PS  Z28, Z29, Z16
+	VCVTPH2PS    544(BX), Z29
+	VFMADD231PS  Z28, Z29, Z17
+	VCVTPH2PS    576(BX), Z29
+	VFMADD231PS  Z28, Z29, Z18
+	VCVTPH2PS    608(BX), Z29
+	VFMADD231PS  Z28, Z29, Z19
+	VCVTPH2PS    640(BX), Z29
+	VFMADD231PS  Z28, Z29, Z20
+	VCVTPH2PS    672(BX), Z29
+	VFMADD231PS  Z28, Z29, Z21
+	VCVTPH2PS    704(BX), Z29
+	VFMADD231PS  Z28, Z29, Z22
+	VCVTPH2PS    736(BX), Z29
+	VFMADD231PS  Z28, Z29, Z23
+	VCVTPH2PS    768(BX), Z29
+	VFMADD231PS  Z28, Z29, Z24
+	VCVTPH2PS    800(BX), Z29
+	VFMADD231PS  Z28, Z29, Z25
+	VCVTPH2PS    832(BX), Z29
+	VFMADD231PS  Z28, Z29, Z26
+	VCVTPH2PS    864(BX), Z29
+	VFMADD231PS  Z28, Z29, Z27
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, K1, 1728(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x29AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x29AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS   1664(CX), Z26
+	VMOVUPS   1728(CX), Z27
+	VMOVUPS.Z 1792(CX), K1, Z28
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z29
+	VCVTPH2PS    (BX), Z30
+	VFMADD231PS  Z29, Z30, Z0
+	VCVTPH2PS    32(BX), Z30
+	VFMADD231PS  Z29, Z30, Z1
+	VCVTPH2PS    64(BX), Z30
+	VFMADD231PS  Z29, Z30, Z2
+	VCVTPH2PS    96(BX), Z30
+	VFMADD231PS  Z29, Z30, Z3
+	VCVTPH2PS    128(BX), Z30
+	VFMADD231PS  Z29, Z30, Z4
+	VCVTPH2PS    160(BX), Z30
+	VFMADD231PS  Z29, Z30, Z5
+	VCVTPH2PS    192(BX), Z30
+	VFMADD231PS  Z29, Z30, Z6
+	VCVTPH2PS    224(BX), Z30
+	VFMADD231PS  Z29, Z30, Z7
+	VCVTPH2PS    256(BX), Z30
+	VFMADD231PS  Z29, Z30, Z8
+	VCVTPH2PS    288(BX), Z30
+	VFMADD231PS  Z29, Z30, Z9
+	VCVTPH2PS    320(BX), Z30
+	VFMADD231PS  Z29, Z30, Z10
+	VCVTPH2PS    352(BX), Z30
+	VFMADD231PS  Z29, Z30, Z11
+	VCVTPH2PS    384(BX), Z30
+	VFMADD231PS  Z29, Z30, Z12
+	VCVTPH2PS    416(BX), Z30
+	VFMADD231PS  Z29, Z30, Z13
+	VCVTPH2PS    448(BX), Z30
+	VFMADD231PS  Z29, Z30, Z14
+	VCVTPH2PS    480(BX), Z30
+	VFMADD231PS  Z29, Z30, Z15
+	VCVTPH2PS    512(BX), Z30
+	VFMADD231PS  Z29, Z30, Z16
+	VCVTPH2PS    544(BX), Z30
+	VFMADD231PS  Z29, Z30, Z17
+	VCVTPH2PS    576(BX), Z30
+	VFMADD231PS  Z29, Z30, Z18
+	VCVTPH2PS    608(BX), Z30
+	VFMADD231PS  Z29, Z30, Z19
+	VCVTPH2PS    640(BX), Z30
+	VFMADD231PS  Z29, Z30, Z20
+	VCVTPH2PS    672(BX), Z30
+	VFMADD231PS  Z29, Z30, Z21
+	VCVTPH2PS    704(BX), Z30
+	VFMADD231PS  Z29, Z30, Z22
+	VCVTPH2PS    736(BX), Z30
+	VFMADD231PS  Z29, Z30, Z23
+	VCVTPH2PS    768(BX), Z30
+	VFMADD231PS  Z29, Z30, Z24
+	VCVTPH2PS    800(BX), Z30
+	VFMADD231PS  Z29, Z30, Z25
+	VCVTPH2PS    832(BX), Z30
+	VFMADD231PS  Z29, Z30, Z26
+	VCVTPH2PS    864(BX), Z30
+	VFMADD231PS  Z29, Z30, Z27
+	VCVTPH2PS    896(BX), Z30
+	VFMADD231PS  Z29, Z30, Z28
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, 1792(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z29
+	VCVTPH2PS    (BX), Z30
+	VFMADD231PS  Z29, Z30, Z0
+	VCVTPH2PS    32(BX), Z30
+	VFMADD231PS  Z29, Z30, Z1
+	VCVTPH2PS    64(BX), Z30
+	VFMADD231PS  Z29, Z30, Z2
+	VCVTPH2PS    96(BX), Z30
+	VFMADD231PS  Z29, Z30, Z3
+	VCVTPH2PS    128(BX), Z30
+	VFMADD231PS  Z29, Z30, Z4
+	VCVTPH2PS    160(BX), Z30
+	VFMADD231PS  Z29, Z30, Z5
+	VCVTPH2PS    192(BX), Z30
+	VFMADD231PS  Z29, Z30, Z6
+	VCVTPH2PS    224(BX), Z30
+	VFMADD231PS  Z29, Z30, Z7
+	VCVTPH2PS    256(BX), Z30
+	VFMADD231PS  Z29, Z30, Z8
+	VCVTPH2PS    288(BX), Z30
+	VFMADD231PS  Z29, Z30, Z9
+	VCVTPH2PS    320(BX), Z30
+	VFMADD231PS  Z29, Z30, Z10
+	VCVTPH2PS    352(BX), Z30
+	VFMADD231PS  Z29, Z30, Z11
+	VCVTPH2PS    384(BX), Z30
+	VFMADD231PS  Z29, Z30, Z12
+	VCVTPH2PS    416(BX), Z30
+	VFMADD231PS  Z29, Z30, Z13
+	VCVTPH2PS    448(BX), Z30
+	VFMADD231PS  Z29, Z30, Z14
+	VCVTPH2PS    480(BX), Z30
+	VFMADD231PS  Z29, Z30, Z15
+	VCVTPH2PS    512(BX), Z30
+	VFMADD231PS  Z29, Z30, Z16
+	VCVTPH2PS    544(BX), Z30
+	VFMADD231PS  Z29, Z30, Z17
+	VCVTPH2PS    576(BX), Z30
+	VFMADD231PS  Z29, Z30, Z18
+	VCVTPH2PS    608(BX), Z30
+	VFMADD231PS  Z29, Z30, Z19
+	VCVTPH2PS    640(BX), Z30
+	VFMADD231PS  Z29, Z30, Z20
+	VCVTPH2PS    672(BX), Z30
+	VFMADD231PS  Z29, Z30, Z21
+	VCVTPH2PS    704(BX), Z30
+	VFMADD231PS  Z29, Z30, Z22
+	VCVTPH2PS    736(BX), Z30
+	VFMADD231PS  Z29, Z30, Z23
+	VCVTPH2PS    768(BX), Z30
+	VFMADD231PS  Z29, Z30, Z24
+	VCVTPH2PS    800(BX), Z30
+	VFMADD231PS  Z29, Z30, Z25
+	VCVTPH2PS    832(BX), Z30
+	VFMADD231PS  Z29, Z30, Z26
+	VCVTPH2PS    864(BX), Z30
+	VFMADD231PS  Z29, Z30, Z27
+	VCVTPH2PS    896(BX), Z30
+	VFMADD231PS  Z29, Z30, Z28
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, K1, 1792(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func tile1x30AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
+// Requires: AVX, AVX512F
+TEXT ·tile1x30AVX512Halves(SB), NOSPLIT, $0-88
+	MOVQ      tail+80(FP), AX
+	LEAQ      masks<>+0(SB), CX
+	MOVQ      AX, DX
+	NEGQ      DX
+	VMOVUPS   64(CX)(DX*4), Z0
+	VPTESTMD  Z0, Z0, K1
+	MOVQ      base+16(FP), CX
+	MOVQ      baseRow+24(FP), DX
+	SHLQ      $0x02, DX
+	VMOVUPS   (CX), Z0
+	VMOVUPS   64(CX), Z1
+	VMOVUPS   128(CX), Z2
+	VMOVUPS   192(CX), Z3
+	VMOVUPS   256(CX), Z4
+	VMOVUPS   320(CX), Z5
+	VMOVUPS   384(CX), Z6
+	VMOVUPS   448(CX), Z7
+	VMOVUPS   512(CX), Z8
+	VMOVUPS   576(CX), Z9
+	VMOVUPS   640(CX), Z10
+	VMOVUPS   704(CX), Z11
+	VMOVUPS   768(CX), Z12
+	VMOVUPS   832(CX), Z13
+	VMOVUPS   896(CX), Z14
+	VMOVUPS   960(CX), Z15
+	VMOVUPS   1024(CX), Z16
+	VMOVUPS   1088(CX), Z17
+	VMOVUPS   1152(CX), Z18
+	VMOVUPS   1216(CX), Z19
+	VMOVUPS   1280(CX), Z20
+	VMOVUPS   1344(CX), Z21
+	VMOVUPS   1408(CX), Z22
+	VMOVUPS   1472(CX), Z23
+	VMOVUPS   1536(CX), Z24
+	VMOVUPS   1600(CX), Z25
+	VMOVUPS   1664(CX), Z26
+	VMOVUPS   1728(CX), Z27
+	VMOVUPS   1792(CX), Z28
+	VMOVUPS.Z 1856(CX), K1, Z29
+	ADDQ      DX, CX
+	MOVQ      aRow+40(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      aCol+48(FP), CX
+	SHLQ      $0x02, CX
+	MOVQ      a+32(FP), DX
+	MOVQ      b+56(FP), BX
+	MOVQ      bRow+64(FP), SI
+	SHLQ      $0x02, SI
+	MOVQ      depth+72(FP), DI
+	SARQ      $0x01, SI
+	CMPQ      AX, $0x10
+	JNE       partial
+
+full:
+	VBROADCASTSS (DX), Z30
+	VCVTPH2PS    (BX), Z31
+	VFMADD231PS  Z30, Z31, Z0
+	VCVTPH2PS    32(BX), Z31
+	VFMADD231PS  Z30, Z31, Z1
+	VCVTPH2PS    64(BX), Z31
+	VFMADD231PS  Z30, Z31, Z2
+	VCVTPH2PS    96(BX), Z31
+	VFMADD231PS  Z30, Z31, Z3
+	VCVTPH2PS    128(BX), Z31
+	VFMADD231PS  Z30, Z31, Z4
+	VCVTPH2PS    160(BX), Z31
+	VFMADD231PS  Z30, Z31, Z5
+	VCVTPH2PS    192(BX), Z31
+	VFMADD231PS  Z30, Z31, Z6
+	VCVTPH2PS    224(BX), Z31
+	VFMADD231PS  Z30, Z31, Z7
+	VCVTPH2PS    256(BX), Z31
+	VFMADD231PS  Z30, Z31, Z8
+	VCVTPH2PS    288(BX), Z31
+	VFMADD231PS  Z30, Z31, Z9
+	VCVTPH2PS    320(BX), Z31
+	VFMADD231PS  Z30, Z31, Z10
+	VCVTPH2PS    352(BX), Z31
+	VFMADD231PS  Z30, Z31, Z11
+	VCVTPH2PS    384(BX), Z31
+	VFMADD231PS  Z30, Z31, Z12
+	VCVTPH2PS    416(BX), Z31
+	VFMADD231PS  Z30, Z31, Z13
+	VCVTPH2PS    448(BX), Z31
+	VFMADD231PS  Z30, Z31, Z14
+	VCVTPH2PS    480(BX), Z31
+	VFMADD231PS  Z30, Z31, Z15
+	VCVTPH2PS    512(BX), Z31
+	VFMADD231PS  Z30, Z31, Z16
+	VCVTPH2PS    544(BX), Z31
+	VFMADD231PS  Z30, Z31, Z17
+	VCVTPH2PS    576(BX), Z31
+	VFMADD231PS  Z30, Z31, Z18
+	VCVTPH2PS    608(BX), Z31
+	VFMADD231PS  Z30, Z31, Z19
+	VCVTPH2PS    640(BX), Z31
+	VFMADD231PS  Z30, Z31, Z20
+	VCVTPH2PS    672(BX), Z31
+	VFMADD231PS  Z30, Z31, Z21
+	VCVTPH2PS    704(BX), Z31
+	VFMADD231PS  Z30, Z31, Z22
+	VCVTPH2PS    736(BX), Z31
+	VFMADD231PS  Z30, Z31, Z23
+	VCVTPH2PS    768(BX), Z31
+	VFMADD231PS  Z30, Z31, Z24
+	VCVTPH2PS    800(BX), Z31
+	VFMADD231PS  Z30, Z31, Z25
+	VCVTPH2PS    832(BX), Z31
+	VFMADD231PS  Z30, Z31, Z26
+	VCVTPH2PS    864(BX), Z31
+	VFMADD231PS  Z30, Z31, Z27
+	VCVTPH2PS    896(BX), Z31
+	VFMADD231PS  Z30, Z31, Z28
+	VCVTPH2PS    928(BX), Z31
+	VFMADD231PS  Z30, Z31, Z29
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          full
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, 1792(AX)
+	VMOVUPS      Z29, 1856(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+partial:
+	VBROADCASTSS (DX), Z30
+	VCVTPH2PS    (BX), Z31
+	VFMADD231PS  Z30, Z31, Z0
+	VCVTPH2PS    32(BX), Z31
+	VFMADD231PS  Z30, Z31, Z1
+	VCVTPH2PS    64(BX), Z31
+	VFMADD231PS  Z30, Z31, Z2
+	VCVTPH2PS    96(BX), Z31
+	VFMADD231PS  Z30, Z31, Z3
+	VCVTPH2PS    128(BX), Z31
+	VFMADD231PS  Z30, Z31, Z4
+	VCVTPH2PS    160(BX), Z31
+	VFMADD231PS  Z30, Z31, Z5
+	VCVTPH2PS    192(BX), Z31
+	VFMADD231PS  Z30, Z31, Z6
+	VCVTPH2PS    224(BX), Z31
+	VFMADD231PS  Z30, Z31, Z7
+	VCVTPH2PS    256(BX), Z31
+	VFMADD231PS  Z30, Z31, Z8
+	VCVTPH2PS    288(BX), Z31
+	VFMADD231PS  Z30, Z31, Z9
+	VCVTPH2PS    320(BX), Z31
+	VFMADD231PS  Z30, Z31, Z10
+	VCVTPH2PS    352(BX), Z31
+	VFMADD231PS  Z30, Z31, Z11
+	VCVTPH2PS    384(BX), Z31
+	VFMADD231PS  Z30, Z31, Z12
+	VCVTPH2PS    416(BX), Z31
+	VFMADD231PS  Z30, Z31, Z13
+	VCVTPH2PS    448(BX), Z31
+	VFMADD231PS  Z30, Z31, Z14
+	VCVTPH2PS    480(BX), Z31
+	VFMADD231PS  Z30, Z31, Z15
+	VCVTPH2PS    512(BX), Z31
+	VFMADD231PS  Z30, Z31, Z16
+	VCVTPH2PS    544(BX), Z31
+	VFMADD231PS  Z30, Z31, Z17
+	VCVTPH2PS    576(BX), Z31
+	VFMADD231PS  Z30, Z31, Z18
+	VCVTPH2PS    608(BX), Z31
+	VFMADD231PS  Z30, Z31, Z19
+	VCVTPH2PS    640(BX), Z31
+	VFMADD231PS  Z30, Z31, Z20
+	VCVTPH2PS    672(BX), Z31
+	VFMADD231PS  Z30, Z31, Z21
+	VCVTPH2PS    704(BX), Z31
+	VFMADD231PS  Z30, Z31, Z22
+	VCVTPH2PS    736(BX), Z31
+	VFMADD231PS  Z30, Z31, Z23
+	VCVTPH2PS    768(BX), Z31
+	VFMADD231PS  Z30, Z31, Z24
+	VCVTPH2PS    800(BX), Z31
+	VFMADD231PS  Z30, Z31, Z25
+	VCVTPH2PS    832(BX), Z31
+	VFMADD231PS  Z30, Z31, Z26
+	VCVTPH2PS    864(BX), Z31
+	VFMADD231PS  Z30, Z31, Z27
+	VCVTPH2PS    896(BX), Z31
+	VFMADD231PS  Z30, Z31, Z28
+	VCVTPH2PS    928(BX), Z31
+	VFMADD231PS  Z30, Z31, Z29
+	ADDQ         CX, DX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          partial
+	MOVQ         c+0(FP), AX
+	MOVQ         cRow+8(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	VMOVUPS      Z12, 768(AX)
+	VMOVUPS      Z13, 832(AX)
+	VMOVUPS      Z14, 896(AX)
+	VMOVUPS      Z15, 960(AX)
+	VMOVUPS      Z16, 1024(AX)
+	VMOVUPS      Z17, 1088(AX)
+	VMOVUPS      Z18, 1152(AX)
+	VMOVUPS      Z19, 1216(AX)
+	VMOVUPS      Z20, 1280(AX)
+	VMOVUPS      Z21, 1344(AX)
+	VMOVUPS      Z22, 1408(AX)
+	VMOVUPS      Z23, 1472(AX)
+	VMOVUPS      Z24, 1536(AX)
+	VMOVUPS      Z25, 1600(AX)
+	VMOVUPS      Z26, 1664(AX)
+	VMOVUPS      Z27, 1728(AX)
+	VMOVUPS      Z28, 1792(AX)
+	VMOVUPS      Z29, K1, 1856(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
 // func addScaledAVX512(y []float32, x []float32, a float32)
 // Requires: AVX, AVX512F
 TEXT ·addScaledAVX512(SB), NOSPLIT, $0-52
@@ -8075,6 +18709,236 @@ rest:
 	VADDPS       Z3, Z0, Z1
 	VDIVPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func tanhAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F
+TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
+	MOVQ   y_base+0(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   y_len+8(FP), BX
+	IMUL3Q $0x04, BX, AX
+	IMUL3Q $0x0c, BX, AX
+
+whole:
+	CMPQ         BX, $0x10
+	JLT          rest
+	VMOVUPS      (DX), Z0
+	VBROADCASTSS constant12<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant6<>+0(SB), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS constant7<>+0(SB), Z4
+	VBROADCASTSS constant8<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z4, Z1, Z3
+	VBROADCASTSS constant9<>+0(SB), Z4
+	VBROADCASTSS constant10<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z1, Z4
+	VMULPS       Z1, Z1, Z0
+	VFMADD231PS  Z4, Z0, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VSUBPS       Z0, Z3, Z1
+	VADDPS       Z0, Z3, Z0
+	VDIVPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, DX
+	SUBQ         $0x10, BX
+	JMP          whole
+
+rest:
+	TESTQ        BX, BX
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         BX
+	VMOVUPS      64(AX)(BX*4), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (DX), K1, Z0
+	VBROADCASTSS constant12<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant6<>+0(SB), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS constant7<>+0(SB), Z4
+	VBROADCASTSS constant8<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z4, Z1, Z3
+	VBROADCASTSS constant9<>+0(SB), Z4
+	VBROADCASTSS constant10<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z1, Z4
+	VMULPS       Z1, Z1, Z0
+	VFMADD231PS  Z4, Z0, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VSUBPS       Z0, Z3, Z1
+	VADDPS       Z0, Z3, Z0
+	VDIVPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func tanhGradAVX512(dx []float32, dy []float32, y []float32)
+// Requires: AVX, AVX512F
+TEXT ·tanhGradAVX512(SB), NOSPLIT, $0-72
+	MOVQ   dx_base+0(FP), CX
+	MOVQ   dy_base+24(FP), DX
+	MOVQ   y_base+48(FP), BX
+	MOVQ   dx_len+8(FP), SI
+	IMUL3Q $0x04, SI, AX
+	IMUL3Q $0x0c, SI, AX
+
+whole:
+	CMPQ         SI, $0x10
+	JLT          rest
+	VMOVUPS      (CX), Z0
+	VMOVUPS      (DX), Z1
+	VMOVUPS      (BX), Z2
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VMULPS       Z2, Z2, Z2
+	VSUBPS       Z2, Z3, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, BX
+	SUBQ         $0x10, SI
+	JMP          whole
+
+rest:
+	TESTQ        SI, SI
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         SI
+	VMOVUPS      64(AX)(SI*4), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (CX), K1, Z0
+	VMOVUPS.Z    (DX), K1, Z1
+	VMOVUPS.Z    (BX), K1, Z2
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VMULPS       Z2, Z2, Z2
+	VSUBPS       Z2, Z3, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VMOVUPS      Z0, K1, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func expAVX512(y []float32, shift float32)
+// Requires: AVX, AVX512F
+TEXT ·expAVX512(SB), NOSPLIT, $0-28
+	MOVQ         y_base+0(FP), CX
+	MOVQ         y_len+8(FP), DX
+	IMUL3Q       $0x04, DX, AX
+	IMUL3Q       $0x0c, DX, AX
+	VBROADCASTSS shift+24(FP), Z0
+
+whole:
+	CMPQ         DX, $0x10
+	JLT          rest
+	VMOVUPS      (CX), Z1
+	VADDPS       Z0, Z1, Z1
+	VBROADCASTSS constant13<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant2<>+0(SB), Z2
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSS constant3<>+0(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constant4<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z3
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VBROADCASTSS constant6<>+0(SB), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS constant7<>+0(SB), Z5
+	VBROADCASTSS constant8<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS constant9<>+0(SB), Z5
+	VBROADCASTSS constant10<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VBROADCASTSS constant11<>+0(SB), Z1
+	VFMADD231PS  Z1, Z2, Z5
+	VMULPS       Z2, Z2, Z1
+	VFMADD231PS  Z5, Z1, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z4
+	VMOVUPS      Z4, (CX)
+	ADDQ         $0x40, CX
+	SUBQ         $0x10, DX
+	JMP          whole
+
+rest:
+	TESTQ        DX, DX
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         DX
+	VMOVUPS      64(AX)(DX*4), Z1
+	VPTESTMD     Z1, Z1, K1
+	VMOVUPS.Z    (CX), K1, Z1
+	VADDPS       Z0, Z1, Z0
+	VBROADCASTSS constant13<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant6<>+0(SB), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS constant7<>+0(SB), Z4
+	VBROADCASTSS constant8<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z4, Z1, Z3
+	VBROADCASTSS constant9<>+0(SB), Z4
+	VBROADCASTSS constant10<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z1, Z4
+	VMULPS       Z1, Z1, Z0
+	VFMADD231PS  Z4, Z0, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VMOVUPS      Z3, K1, (CX)
 
 done:
 	VZEROUPPER
@@ -8603,6 +19467,812 @@ rest:
 	VMULPS       Z0, Z2, Z0
 	VMOVUPS      Z0, K1, (SI)(AX*2)
 	VMOVUPS      Z4, K1, (DX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func lstmAVX512(h []float32, c []float32, x []float32, u []float32)
+// Requires: AVX, AVX512F
+TEXT ·lstmAVX512(SB), NOSPLIT, $0-96
+	MOVQ   h_base+0(FP), DX
+	MOVQ   c_base+24(FP), BX
+	MOVQ   x_base+48(FP), SI
+	MOVQ   u_base+72(FP), DI
+	MOVQ   h_len+8(FP), R8
+	IMUL3Q $0x04, R8, AX
+	IMUL3Q $0x0c, R8, CX
+
+whole:
+	CMPQ         R8, $0x10
+	JLT          rest
+	VMOVUPS      (SI), Z0
+	VMOVUPS      (DI), Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS constant1<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant6<>+0(SB), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS constant7<>+0(SB), Z4
+	VBROADCASTSS constant8<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z4, Z1, Z3
+	VBROADCASTSS constant9<>+0(SB), Z4
+	VBROADCASTSS constant10<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z1, Z4
+	VMULPS       Z1, Z1, Z0
+	VFMADD231PS  Z4, Z0, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VADDPS       Z3, Z0, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      (SI)(AX*1), Z1
+	VMOVUPS      (DI)(AX*1), Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constant1<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant2<>+0(SB), Z2
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSS constant3<>+0(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constant4<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z3
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VBROADCASTSS constant6<>+0(SB), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS constant7<>+0(SB), Z5
+	VBROADCASTSS constant8<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS constant9<>+0(SB), Z5
+	VBROADCASTSS constant10<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VBROADCASTSS constant11<>+0(SB), Z1
+	VFMADD231PS  Z1, Z2, Z5
+	VMULPS       Z2, Z2, Z1
+	VFMADD231PS  Z5, Z1, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z4
+	VBROADCASTSS constant5<>+0(SB), Z1
+	VADDPS       Z4, Z1, Z2
+	VDIVPS       Z2, Z1, Z1
+	VMOVUPS      (SI)(AX*2), Z2
+	VMOVUPS      (DI)(AX*2), Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS constant1<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VADDPS       Z5, Z2, Z3
+	VDIVPS       Z3, Z2, Z2
+	VMOVUPS      (SI)(CX*1), Z3
+	VMOVUPS      (DI)(CX*1), Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constant12<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constant2<>+0(SB), Z4
+	VMAXPS       Z4, Z3, Z3
+	VBROADCASTSS constant3<>+0(SB), Z4
+	VMINPS       Z4, Z3, Z3
+	VBROADCASTSS constant4<>+0(SB), Z4
+	VADDPS       Z4, Z3, Z5
+	VSUBPS       Z4, Z5, Z4
+	VSUBPS       Z4, Z3, Z3
+	VMULPS       Z3, Z3, Z4
+	VBROADCASTSS constant5<>+0(SB), Z6
+	VBROADCASTSS constant6<>+0(SB), Z7
+	VFMADD231PS  Z7, Z3, Z6
+	VBROADCASTSS constant7<>+0(SB), Z7
+	VBROADCASTSS constant8<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VFMADD231PS  Z7, Z4, Z6
+	VBROADCASTSS constant9<>+0(SB), Z7
+	VBROADCASTSS constant10<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VBROADCASTSS constant11<>+0(SB), Z3
+	VFMADD231PS  Z3, Z4, Z7
+	VMULPS       Z4, Z4, Z3
+	VFMADD231PS  Z7, Z3, Z6
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z6, Z6
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VSUBPS       Z3, Z6, Z4
+	VADDPS       Z3, Z6, Z3
+	VDIVPS       Z3, Z4, Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      (BX), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VMOVUPS      Z0, (BX)
+	VBROADCASTSS constant12<>+0(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z2
+	VMAXPS       Z2, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z2
+	VADDPS       Z2, Z0, Z3
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z2, Z0, Z0
+	VMULPS       Z0, Z0, Z2
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VBROADCASTSS constant6<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant7<>+0(SB), Z5
+	VBROADCASTSS constant8<>+0(SB), Z6
+	VFMADD231PS  Z6, Z0, Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS constant9<>+0(SB), Z5
+	VBROADCASTSS constant10<>+0(SB), Z6
+	VFMADD231PS  Z6, Z0, Z5
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z2, Z5
+	VMULPS       Z2, Z2, Z0
+	VFMADD231PS  Z5, Z0, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z4
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VSUBPS       Z0, Z4, Z2
+	VADDPS       Z0, Z4, Z0
+	VDIVPS       Z0, Z2, Z0
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, BX
+	ADDQ         $0x40, SI
+	ADDQ         $0x40, DI
+	SUBQ         $0x10, R8
+	JMP          whole
+
+rest:
+	TESTQ        R8, R8
+	JZ           done
+	LEAQ         masks<>+0(SB), R9
+	NEGQ         R8
+	VMOVUPS      64(R9)(R8*4), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS.Z    (DI), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS constant1<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant6<>+0(SB), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS constant7<>+0(SB), Z4
+	VBROADCASTSS constant8<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z4, Z1, Z3
+	VBROADCASTSS constant9<>+0(SB), Z4
+	VBROADCASTSS constant10<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z1, Z4
+	VMULPS       Z1, Z1, Z0
+	VFMADD231PS  Z4, Z0, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VADDPS       Z3, Z0, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS.Z    (SI)(AX*1), K1, Z1
+	VMOVUPS.Z    (DI)(AX*1), K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constant1<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant2<>+0(SB), Z2
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSS constant3<>+0(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constant4<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z3
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VBROADCASTSS constant6<>+0(SB), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS constant7<>+0(SB), Z5
+	VBROADCASTSS constant8<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS constant9<>+0(SB), Z5
+	VBROADCASTSS constant10<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VBROADCASTSS constant11<>+0(SB), Z1
+	VFMADD231PS  Z1, Z2, Z5
+	VMULPS       Z2, Z2, Z1
+	VFMADD231PS  Z5, Z1, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z4
+	VBROADCASTSS constant5<>+0(SB), Z1
+	VADDPS       Z4, Z1, Z2
+	VDIVPS       Z2, Z1, Z1
+	VMOVUPS.Z    (SI)(AX*2), K1, Z2
+	VMOVUPS.Z    (DI)(AX*2), K1, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS constant1<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VADDPS       Z5, Z2, Z3
+	VDIVPS       Z3, Z2, Z2
+	VMOVUPS.Z    (SI)(CX*1), K1, Z3
+	VMOVUPS.Z    (DI)(CX*1), K1, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constant12<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constant2<>+0(SB), Z4
+	VMAXPS       Z4, Z3, Z3
+	VBROADCASTSS constant3<>+0(SB), Z4
+	VMINPS       Z4, Z3, Z3
+	VBROADCASTSS constant4<>+0(SB), Z4
+	VADDPS       Z4, Z3, Z5
+	VSUBPS       Z4, Z5, Z4
+	VSUBPS       Z4, Z3, Z3
+	VMULPS       Z3, Z3, Z4
+	VBROADCASTSS constant5<>+0(SB), Z6
+	VBROADCASTSS constant6<>+0(SB), Z7
+	VFMADD231PS  Z7, Z3, Z6
+	VBROADCASTSS constant7<>+0(SB), Z7
+	VBROADCASTSS constant8<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VFMADD231PS  Z7, Z4, Z6
+	VBROADCASTSS constant9<>+0(SB), Z7
+	VBROADCASTSS constant10<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VBROADCASTSS constant11<>+0(SB), Z3
+	VFMADD231PS  Z3, Z4, Z7
+	VMULPS       Z4, Z4, Z3
+	VFMADD231PS  Z7, Z3, Z6
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z6, Z6
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VSUBPS       Z3, Z6, Z4
+	VADDPS       Z3, Z6, Z3
+	VDIVPS       Z3, Z4, Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS.Z    (BX), K1, Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VMOVUPS      Z0, K1, (BX)
+	VBROADCASTSS constant12<>+0(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z2
+	VMAXPS       Z2, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z2
+	VMINPS       Z2, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z2
+	VADDPS       Z2, Z0, Z3
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z2, Z0, Z0
+	VMULPS       Z0, Z0, Z2
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VBROADCASTSS constant6<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant7<>+0(SB), Z5
+	VBROADCASTSS constant8<>+0(SB), Z6
+	VFMADD231PS  Z6, Z0, Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS constant9<>+0(SB), Z5
+	VBROADCASTSS constant10<>+0(SB), Z6
+	VFMADD231PS  Z6, Z0, Z5
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z2, Z5
+	VMULPS       Z2, Z2, Z0
+	VFMADD231PS  Z5, Z0, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z4
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VSUBPS       Z0, Z4, Z2
+	VADDPS       Z0, Z4, Z0
+	VDIVPS       Z0, Z2, Z0
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (DX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func lstmGradAVX512(dh []float32, dc []float32, dx []float32, c []float32, x []float32, u []float32)
+// Requires: AVX, AVX512F
+TEXT ·lstmGradAVX512(SB), NOSPLIT, $0-144
+	MOVQ   dh_base+0(FP), DX
+	MOVQ   dc_base+24(FP), BX
+	MOVQ   dx_base+48(FP), SI
+	MOVQ   c_base+72(FP), DI
+	MOVQ   x_base+96(FP), R8
+	MOVQ   u_base+120(FP), R9
+	MOVQ   dh_len+8(FP), R10
+	IMUL3Q $0x04, R10, AX
+	IMUL3Q $0x0c, R10, CX
+
+whole:
+	CMPQ         R10, $0x10
+	JLT          rest
+	VMOVUPS      (R8), Z0
+	VMOVUPS      (R9), Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS constant1<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant6<>+0(SB), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS constant7<>+0(SB), Z4
+	VBROADCASTSS constant8<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z4, Z1, Z3
+	VBROADCASTSS constant9<>+0(SB), Z4
+	VBROADCASTSS constant10<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z1, Z4
+	VMULPS       Z1, Z1, Z0
+	VFMADD231PS  Z4, Z0, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VADDPS       Z3, Z0, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      (R8)(AX*1), Z1
+	VMOVUPS      (R9)(AX*1), Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constant1<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant2<>+0(SB), Z2
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSS constant3<>+0(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constant4<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z3
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VBROADCASTSS constant6<>+0(SB), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS constant7<>+0(SB), Z5
+	VBROADCASTSS constant8<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS constant9<>+0(SB), Z5
+	VBROADCASTSS constant10<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VBROADCASTSS constant11<>+0(SB), Z1
+	VFMADD231PS  Z1, Z2, Z5
+	VMULPS       Z2, Z2, Z1
+	VFMADD231PS  Z5, Z1, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z4
+	VBROADCASTSS constant5<>+0(SB), Z1
+	VADDPS       Z4, Z1, Z2
+	VDIVPS       Z2, Z1, Z1
+	VMOVUPS      (R8)(AX*2), Z2
+	VMOVUPS      (R9)(AX*2), Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS constant1<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VADDPS       Z5, Z2, Z3
+	VDIVPS       Z3, Z2, Z2
+	VMOVUPS      (R8)(CX*1), Z3
+	VMOVUPS      (R9)(CX*1), Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constant12<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constant2<>+0(SB), Z4
+	VMAXPS       Z4, Z3, Z3
+	VBROADCASTSS constant3<>+0(SB), Z4
+	VMINPS       Z4, Z3, Z3
+	VBROADCASTSS constant4<>+0(SB), Z4
+	VADDPS       Z4, Z3, Z5
+	VSUBPS       Z4, Z5, Z4
+	VSUBPS       Z4, Z3, Z3
+	VMULPS       Z3, Z3, Z4
+	VBROADCASTSS constant5<>+0(SB), Z6
+	VBROADCASTSS constant6<>+0(SB), Z7
+	VFMADD231PS  Z7, Z3, Z6
+	VBROADCASTSS constant7<>+0(SB), Z7
+	VBROADCASTSS constant8<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VFMADD231PS  Z7, Z4, Z6
+	VBROADCASTSS constant9<>+0(SB), Z7
+	VBROADCASTSS constant10<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VBROADCASTSS constant11<>+0(SB), Z3
+	VFMADD231PS  Z3, Z4, Z7
+	VMULPS       Z4, Z4, Z3
+	VFMADD231PS  Z7, Z3, Z6
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z6, Z6
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VSUBPS       Z3, Z6, Z4
+	VADDPS       Z3, Z6, Z3
+	VDIVPS       Z3, Z4, Z3
+	VMULPS       Z3, Z0, Z4
+	VMOVUPS      (DI), Z5
+	VFMADD231PS  Z2, Z5, Z4
+	VBROADCASTSS constant12<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z4
+	VBROADCASTSS constant2<>+0(SB), Z5
+	VMAXPS       Z5, Z4, Z4
+	VBROADCASTSS constant3<>+0(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constant4<>+0(SB), Z5
+	VADDPS       Z5, Z4, Z6
+	VSUBPS       Z5, Z6, Z5
+	VSUBPS       Z5, Z4, Z4
+	VMULPS       Z4, Z4, Z5
+	VBROADCASTSS constant5<>+0(SB), Z7
+	VBROADCASTSS constant6<>+0(SB), Z8
+	VFMADD231PS  Z8, Z4, Z7
+	VBROADCASTSS constant7<>+0(SB), Z8
+	VBROADCASTSS constant8<>+0(SB), Z9
+	VFMADD231PS  Z9, Z4, Z8
+	VFMADD231PS  Z8, Z5, Z7
+	VBROADCASTSS constant9<>+0(SB), Z8
+	VBROADCASTSS constant10<>+0(SB), Z9
+	VFMADD231PS  Z9, Z4, Z8
+	VBROADCASTSS constant11<>+0(SB), Z4
+	VFMADD231PS  Z4, Z5, Z8
+	VMULPS       Z5, Z5, Z4
+	VFMADD231PS  Z8, Z4, Z7
+	VPSLLD       $0x17, Z6, Z6
+	VPADDD       Z6, Z7, Z7
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VSUBPS       Z4, Z7, Z5
+	VADDPS       Z4, Z7, Z4
+	VDIVPS       Z4, Z5, Z4
+	VMOVUPS      (DX), Z5
+	VMOVUPS      (BX), Z6
+	VMULPS       Z1, Z5, Z7
+	VBROADCASTSS constant5<>+0(SB), Z8
+	VMULPS       Z4, Z4, Z9
+	VSUBPS       Z9, Z8, Z8
+	VFMADD231PS  Z7, Z8, Z6
+	VMULPS       Z3, Z6, Z7
+	VMULPS       Z0, Z0, Z8
+	VSUBPS       Z8, Z0, Z8
+	VMULPS       Z8, Z7, Z7
+	VMOVUPS      Z7, (SI)
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z1, Z1, Z5
+	VSUBPS       Z5, Z1, Z1
+	VMULPS       Z1, Z4, Z1
+	VMOVUPS      Z1, (SI)(AX*1)
+	VMOVUPS      (DI), Z1
+	VMULPS       Z1, Z6, Z1
+	VMULPS       Z2, Z2, Z4
+	VSUBPS       Z4, Z2, Z4
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z1, (SI)(AX*2)
+	VMULPS       Z0, Z6, Z0
+	VBROADCASTSS constant5<>+0(SB), Z1
+	VMULPS       Z3, Z3, Z3
+	VSUBPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (SI)(CX*1)
+	VMULPS       Z2, Z6, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, BX
+	ADDQ         $0x40, SI
+	ADDQ         $0x40, DI
+	ADDQ         $0x40, R8
+	ADDQ         $0x40, R9
+	SUBQ         $0x10, R10
+	JMP          whole
+
+rest:
+	TESTQ        R10, R10
+	JZ           done
+	LEAQ         masks<>+0(SB), R11
+	NEGQ         R10
+	VMOVUPS      64(R11)(R10*4), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (R8), K1, Z0
+	VMOVUPS.Z    (R9), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VBROADCASTSS constant1<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS constant2<>+0(SB), Z1
+	VMAXPS       Z1, Z0, Z0
+	VBROADCASTSS constant3<>+0(SB), Z1
+	VMINPS       Z1, Z0, Z0
+	VBROADCASTSS constant4<>+0(SB), Z1
+	VADDPS       Z1, Z0, Z2
+	VSUBPS       Z1, Z2, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant6<>+0(SB), Z4
+	VFMADD231PS  Z4, Z0, Z3
+	VBROADCASTSS constant7<>+0(SB), Z4
+	VBROADCASTSS constant8<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VFMADD231PS  Z4, Z1, Z3
+	VBROADCASTSS constant9<>+0(SB), Z4
+	VBROADCASTSS constant10<>+0(SB), Z5
+	VFMADD231PS  Z5, Z0, Z4
+	VBROADCASTSS constant11<>+0(SB), Z0
+	VFMADD231PS  Z0, Z1, Z4
+	VMULPS       Z1, Z1, Z0
+	VFMADD231PS  Z4, Z0, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VPADDD       Z2, Z3, Z3
+	VBROADCASTSS constant5<>+0(SB), Z0
+	VADDPS       Z3, Z0, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS.Z    (R8)(AX*1), K1, Z1
+	VMOVUPS.Z    (R9)(AX*1), K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constant1<>+0(SB), Z2
+	VMULPS       Z2, Z1, Z1
+	VBROADCASTSS constant2<>+0(SB), Z2
+	VMAXPS       Z2, Z1, Z1
+	VBROADCASTSS constant3<>+0(SB), Z2
+	VMINPS       Z2, Z1, Z1
+	VBROADCASTSS constant4<>+0(SB), Z2
+	VADDPS       Z2, Z1, Z3
+	VSUBPS       Z2, Z3, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS       Z1, Z1, Z2
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VBROADCASTSS constant6<>+0(SB), Z5
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS constant7<>+0(SB), Z5
+	VBROADCASTSS constant8<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS constant9<>+0(SB), Z5
+	VBROADCASTSS constant10<>+0(SB), Z6
+	VFMADD231PS  Z6, Z1, Z5
+	VBROADCASTSS constant11<>+0(SB), Z1
+	VFMADD231PS  Z1, Z2, Z5
+	VMULPS       Z2, Z2, Z1
+	VFMADD231PS  Z5, Z1, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VPADDD       Z3, Z4, Z4
+	VBROADCASTSS constant5<>+0(SB), Z1
+	VADDPS       Z4, Z1, Z2
+	VDIVPS       Z2, Z1, Z1
+	VMOVUPS.Z    (R8)(AX*2), K1, Z2
+	VMOVUPS.Z    (R9)(AX*2), K1, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS constant1<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VADDPS       Z5, Z2, Z3
+	VDIVPS       Z3, Z2, Z2
+	VMOVUPS.Z    (R8)(CX*1), K1, Z3
+	VMOVUPS.Z    (R9)(CX*1), K1, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS constant12<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS constant2<>+0(SB), Z4
+	VMAXPS       Z4, Z3, Z3
+	VBROADCASTSS constant3<>+0(SB), Z4
+	VMINPS       Z4, Z3, Z3
+	VBROADCASTSS constant4<>+0(SB), Z4
+	VADDPS       Z4, Z3, Z5
+	VSUBPS       Z4, Z5, Z4
+	VSUBPS       Z4, Z3, Z3
+	VMULPS       Z3, Z3, Z4
+	VBROADCASTSS constant5<>+0(SB), Z6
+	VBROADCASTSS constant6<>+0(SB), Z7
+	VFMADD231PS  Z7, Z3, Z6
+	VBROADCASTSS constant7<>+0(SB), Z7
+	VBROADCASTSS constant8<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VFMADD231PS  Z7, Z4, Z6
+	VBROADCASTSS constant9<>+0(SB), Z7
+	VBROADCASTSS constant10<>+0(SB), Z8
+	VFMADD231PS  Z8, Z3, Z7
+	VBROADCASTSS constant11<>+0(SB), Z3
+	VFMADD231PS  Z3, Z4, Z7
+	VMULPS       Z4, Z4, Z3
+	VFMADD231PS  Z7, Z3, Z6
+	VPSLLD       $0x17, Z5, Z5
+	VPADDD       Z5, Z6, Z6
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VSUBPS       Z3, Z6, Z4
+	VADDPS       Z3, Z6, Z3
+	VDIVPS       Z3, Z4, Z3
+	VMULPS       Z3, Z0, Z4
+	VMOVUPS.Z    (DI), K1, Z5
+	VFMADD231PS  Z2, Z5, Z4
+	VBROADCASTSS constant12<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z4
+	VBROADCASTSS constant2<>+0(SB), Z5
+	VMAXPS       Z5, Z4, Z4
+	VBROADCASTSS constant3<>+0(SB), Z5
+	VMINPS       Z5, Z4, Z4
+	VBROADCASTSS constant4<>+0(SB), Z5
+	VADDPS       Z5, Z4, Z6
+	VSUBPS       Z5, Z6, Z5
+	VSUBPS       Z5, Z4, Z4
+	VMULPS       Z4, Z4, Z5
+	VBROADCASTSS constant5<>+0(SB), Z7
+	VBROADCASTSS constant6<>+0(SB), Z8
+	VFMADD231PS  Z8, Z4, Z7
+	VBROADCASTSS constant7<>+0(SB), Z8
+	VBROADCASTSS constant8<>+0(SB), Z9
+	VFMADD231PS  Z9, Z4, Z8
+	VFMADD231PS  Z8, Z5, Z7
+	VBROADCASTSS constant9<>+0(SB), Z8
+	VBROADCASTSS constant10<>+0(SB), Z9
+	VFMADD231PS  Z9, Z4, Z8
+	VBROADCASTSS constant11<>+0(SB), Z4
+	VFMADD231PS  Z4, Z5, Z8
+	VMULPS       Z5, Z5, Z4
+	VFMADD231PS  Z8, Z4, Z7
+	VPSLLD       $0x17, Z6, Z6
+	VPADDD       Z6, Z7, Z7
+	VBROADCASTSS constant5<>+0(SB), Z4
+	VSUBPS       Z4, Z7, Z5
+	VADDPS       Z4, Z7, Z4
+	VDIVPS       Z4, Z5, Z4
+	VMOVUPS.Z    (DX), K1, Z5
+	VMOVUPS.Z    (BX), K1, Z6
+	VMULPS       Z1, Z5, Z7
+	VBROADCASTSS constant5<>+0(SB), Z8
+	VMULPS       Z4, Z4, Z9
+	VSUBPS       Z9, Z8, Z8
+	VFMADD231PS  Z7, Z8, Z6
+	VMULPS       Z3, Z6, Z7
+	VMULPS       Z0, Z0, Z8
+	VSUBPS       Z8, Z0, Z8
+	VMULPS       Z8, Z7, Z7
+	VMOVUPS      Z7, K1, (SI)
+	VMULPS       Z4, Z5, Z4
+	VMULPS       Z1, Z1, Z5
+	VSUBPS       Z5, Z1, Z1
+	VMULPS       Z1, Z4, Z1
+	VMOVUPS      Z1, K1, (SI)(AX*1)
+	VMOVUPS.Z    (DI), K1, Z1
+	VMULPS       Z1, Z6, Z1
+	VMULPS       Z2, Z2, Z4
+	VSUBPS       Z4, Z2, Z4
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      Z1, K1, (SI)(AX*2)
+	VMULPS       Z0, Z6, Z0
+	VBROADCASTSS constant5<>+0(SB), Z1
+	VMULPS       Z3, Z3, Z3
+	VSUBPS       Z3, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (SI)(CX*1)
+	VMULPS       Z2, Z6, Z0
+	VMOVUPS      Z0, K1, (BX)
 
 done:
 	VZEROUPPER

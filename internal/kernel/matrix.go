@@ -1,5 +1,7 @@
 package kernel
 
+import "unsafe"
+
 // Matrix is a row-major view of floats. Row i starts at Data[i*Stride].
 type Matrix struct {
 	Data               []float32
@@ -9,6 +11,28 @@ type Matrix struct {
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(rows, cols int) Matrix {
 	return Matrix{Data: make([]float32, rows*cols), Rows: rows, Cols: cols, Stride: cols}
+}
+
+// Aligned returns a copy of m whose rows start on cache lines. They are an odd number
+// of lines apart, so that a column of them does not fall into a few sets of the cache.
+func Aligned(m Matrix) Matrix {
+	const line = 16
+	stride := ((m.Cols+line-1)/line | 1) * line
+	data := make([]float32, m.Rows*stride+line)
+	skip := -int(uintptr(unsafe.Pointer(&data[0]))/4) & (line - 1)
+	aligned := Matrix{Data: data[skip:], Rows: m.Rows, Cols: m.Cols, Stride: stride}
+	for i := range m.Rows {
+		copy(aligned.Row(i), m.Row(i))
+	}
+	return aligned
+}
+
+// Packed returns a copy of the rows, with no gaps between them.
+func (m Matrix) Packed() (data []float32) {
+	for i := range m.Rows {
+		data = append(data, m.Row(i)...)
+	}
+	return data
 }
 
 // Repeat views one row as a matrix of n equal rows.

@@ -15,6 +15,11 @@ func ReLU() Layer {
 	return &activation{operator: "Relu", forward: kernel.ReLU, backward: kernel.ReLUGrad}
 }
 
+// Tanh returns the layer tanh(x).
+func Tanh() Layer {
+	return &activation{operator: "Tanh", forward: kernel.Tanh, backward: kernel.TanhGrad}
+}
+
 func (l *activation) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.tensor(x.starts, x.Cols)
 	l.forward(y.Data, x.Data)

@@ -1,19 +1,26 @@
 package nn
 
-// arena hands out slices from one block, so that a warm Pass allocates nothing.
-type arena[T float32 | int32 | Tensor] struct {
-	block []T
-	used  int
+// arena hands out slices from blocks that it keeps, so that a warm Pass allocates nothing.
+type arena[T float32 | int32 | Tensor | *Tensor] struct {
+	blocks [][]T
+	// free is what is left of the block before next.
+	free       []T
+	next, size int
 }
 
 // take returns n elements with arbitrary contents.
 func (a *arena[T]) take(n int) []T {
-	if a.used+n > len(a.block) {
-		// Earlier slices keep the old block alive. The new one leaves room for them, for the next run.
-		a.block = make([]T, 2*(a.used+n))
+	for n > len(a.free) {
+		if a.next == len(a.blocks) {
+			// Doubling keeps the blocks few, however the sizes asked for vary.
+			a.blocks = append(a.blocks, make([]T, max(2*n, a.size, 64)))
+			a.size += len(a.blocks[a.next])
+		}
+		a.free, a.next = a.blocks[a.next], a.next+1
 	}
-	a.used += n
-	return a.block[a.used-n : a.used : a.used]
+	taken := a.free[:n:n]
+	a.free = a.free[n:]
+	return taken
 }
 
-func (a *arena[T]) reset() { a.used = 0 }
+func (a *arena[T]) reset() { a.free, a.next = nil, 0 }

@@ -19,38 +19,56 @@ func Conv(name string, in, filters, width int) Layer {
 
 func (l *conv) behind() int { return (l.width - 1) / 2 }
 
+func (l *conv) ahead() int { return l.width / 2 }
+
+// Forward lays the sequences out with zeros between them. A window is then a run of
+// memory, and all the windows are one matrix whose rows overlap.
 func (l *conv) Forward(p *Pass, x *Tensor) *Tensor {
-	windows := p.tensor(x.starts, l.width*x.Cols)
-	clear(windows.Data)
-	eachWindow(x, l.width, l.behind(), windows.Matrix, x.Matrix, func(window, steps []float32) { copy(window, steps) })
+	windows := l.windows(l.spread(p, x, x.Matrix), l.behind())
+	y, wide := p.tensor(x.starts, l.weight.Cols), p.matrix(windows.Rows, l.weight.Cols)
+	kernel.MatMul(wide, kernel.Repeat(l.bias.Data, wide.Rows), windows, l.weight.Matrix)
+	l.eachSequence(x, y.Matrix, wide, func(packed, spread []float32) { copy(packed, spread) })
 	if p.training() {
-		p.record(func() {
-			eachWindow(x, l.width, l.behind(), p.Grad(windows), p.Grad(x), func(window, steps []float32) { kernel.Add(steps, window) })
-		})
+		p.record(func() { l.backward(p, x, y, windows) })
 	}
-	return l.dense.Forward(p, windows)
+	return y
 }
 
-// eachWindow pairs every row of windows with the run of rows of steps that it covers.
-func eachWindow(layout *Tensor, width, behind int, windows, steps kernel.Matrix, visit func(window, steps []float32)) {
+// backward finds the input's gradient by convolving the output's with the taps in reverse.
+func (l *conv) backward(p *Pass, x, y *Tensor, windows kernel.Matrix) {
+	dy, reversed, dx := l.spread(p, x, p.Grad(y)), p.matrix(l.width*y.Cols, x.Cols), p.matrix(windows.Rows, x.Cols)
+	l.addGradients(p, windows, dy.RowRange(l.ahead(), windows.Rows))
+	for tap := range l.width {
+		kernel.Transpose(reversed.RowRange((l.width-1-tap)*y.Cols, y.Cols), l.weight.RowRange(tap*x.Cols, x.Cols))
+	}
+	p.product(dx, l.windows(dy, l.ahead()), reversed)
+	l.eachSequence(x, p.Grad(x), dx, kernel.Add)
+}
+
+// spread copies packed rows, with enough rows of zeros around each sequence.
+func (l *conv) spread(p *Pass, layout *Tensor, packed kernel.Matrix) kernel.Matrix {
+	m := p.zeros(packed.Rows+l.ahead()*(layout.sequences()+1), packed.Cols)
+	l.eachSequence(layout, packed, m.RowRange(l.ahead(), m.Rows-l.ahead()), func(packed, spread []float32) { copy(spread, packed) })
+	return m
+}
+
+// windows has a row for each of spread's, from the first step to the last.
+func (l *conv) windows(spread kernel.Matrix, behind int) kernel.Matrix {
+	m := spread.RowRange(l.ahead()-behind, spread.Rows-2*l.ahead())
+	m.Cols *= l.width
+	return m
+}
+
+func (l *conv) eachSequence(layout *Tensor, packed, spread kernel.Matrix, visit func(packed, spread []float32)) {
 	for s := range layout.sequences() {
 		first, length := layout.span(s)
-		for row := first; row < first+length; row++ {
-			visit(overlap(windows.Row(row), steps, row-behind, width, first, first+length))
-		}
+		visit(packed.Data[first*packed.Cols:][:length*packed.Cols], spread.Data[(first+s*l.ahead())*spread.Cols:][:length*spread.Cols])
 	}
-}
-
-// overlap lays a window over width rows of steps, starting at row at, and returns the
-// parts of both that lie within the rows from first up to end.
-func overlap(window []float32, steps kernel.Matrix, at, width, first, end int) (inWindow, inSteps []float32) {
-	from, to := max(at, first), min(at+width, end)
-	return window[(from-at)*steps.Cols : (to-at)*steps.Cols], steps.Data[from*steps.Cols : to*steps.Cols]
 }
 
 func (l *conv) Export(x Symbol) Symbol {
 	g, in, filters := x.graph, l.weight.Rows/l.width, l.weight.Cols
-	weight := x.is(g.Weights(l.weight.Name, l.weight.Data, l.width, in, filters)).named("wif").as("fiw")
+	weight := x.is(g.Weights(l.weight.Name, l.weight.Packed(), l.width, in, filters)).named("wif").as("fiw")
 	x = x.zeroPadded().as("bct")
-	return x.is(g.OpWith("Conv", []string{x.name, weight.name, x.vector(l.bias)}, onnx.Ints("pads", l.behind(), l.width-1-l.behind())))
+	return x.is(g.OpWith("Conv", []string{x.name, weight.name, x.vector(l.bias)}, onnx.Ints("pads", l.behind(), l.ahead())))
 }

@@ -9,11 +9,15 @@ import (
 // dropout zeroes a share of the elements in training and scales up the rest.
 type dropout struct {
 	weightless
-	rate float64
+	rate    float64
+	spatial bool
 }
 
 // Dropout returns a layer that drops each element with the given probability.
 func Dropout(rate float64) Layer { return dropout{rate: rate} }
+
+// SpatialDropout returns a layer that drops each column with the given probability, for a whole sequence.
+func SpatialDropout(rate float64) Layer { return dropout{rate: rate, spatial: true} }
 
 func (l dropout) Forward(p *Pass, x *Tensor) *Tensor {
 	if !p.training() {
@@ -24,7 +28,14 @@ func (l dropout) Forward(p *Pass, x *Tensor) *Tensor {
 		first, length := x.span(s)
 		var rng rand.PCG
 		rng.Seed(p.seeds[s], uint64(len(p.tape))) // The place on the tape tells one dropout layer from another.
-		l.fill(mask.Data[first*x.Cols:][:length*x.Cols], &rng)
+		if !l.spatial {
+			l.fill(mask.Data[first*x.Cols:][:length*x.Cols], &rng)
+			continue
+		}
+		l.fill(mask.Row(first), &rng)
+		for row := first + 1; row < first+length; row++ {
+			copy(mask.Row(row), mask.Row(first))
+		}
 	}
 	y := p.tensor(x.starts, x.Cols)
 	clear(y.Data)

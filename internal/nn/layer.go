@@ -28,8 +28,8 @@ type Param struct {
 	Name string
 	// Lookup marks a table of which a batch reads only a few rows.
 	Lookup bool
-	// Starting values are uniform within bound of zero.
-	bound float64
+	// Starting values are uniform within bound of centre.
+	centre, bound float64
 }
 
 func newParam(name string, rows, cols int, bound float64) *Param {
@@ -43,7 +43,7 @@ func Randomize(l Layer, rng *rand.Rand) {
 	for _, w := range l.Params() {
 		w.Data = make([]float32, w.Rows*w.Cols)
 		for i := range w.Data {
-			w.Data[i] = float32(w.bound * (2*rng.Float64() - 1))
+			w.Data[i] = float32(w.centre + w.bound*(2*rng.Float64()-1))
 		}
 	}
 }
@@ -65,9 +65,10 @@ func (s Sequence) Forward(p *Pass, x *Tensor) *Tensor {
 }
 
 // Params implements [Layer].
-func (s Sequence) Params() []*Param {
-	var all []*Param
-	for _, l := range s {
+func (s Sequence) Params() []*Param { return paramsOf(s...) }
+
+func paramsOf(layers ...Layer) (all []*Param) {
+	for _, l := range layers {
 		all = append(all, l.Params()...)
 	}
 	return all

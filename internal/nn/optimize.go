@@ -1,90 +1,88 @@
 package nn
 
 import (
-	"cmp"
-	"fmt"
-	"math"
+	"slices"
 
 	"github.com/dialsieve/dialsieve/internal/kernel"
 )
 
-// Optimize rewrites a network for inference: dropout goes, and an embedding and the
-// convolution after it become one table. The result cannot be trained, and it does
-// not follow later changes to the weights.
+// Optimize rewrites a network for inference: dropout goes, an embedding and the product after it
+// become one table, and weights are aligned. The result cannot be trained, and it does not follow
+// later changes to the weights.
 func Optimize(l Layer) Layer {
-	layers, ok := l.(Sequence)
+	switch l := l.(type) {
+	case Sequence:
+		return optimizeSequence(l)
+	case Branches:
+		return Branches(optimizeEach(l))
+	case residual:
+		return residual{Optimize(l.Layer)}
+	case *dense:
+		return l.aligned()
+	case *conv:
+		return &conv{l.aligned(), l.width}
+	case *recurrent:
+		return l.optimized(nil)
+	}
+	return l
+}
+
+func optimizeEach(layers []Layer) (fast []Layer) {
+	for _, l := range layers {
+		fast = append(fast, Optimize(l))
+	}
+	return fast
+}
+
+func optimizeSequence(layers Sequence) Sequence {
+	layers = slices.DeleteFunc(slices.Clone(layers), func(l Layer) bool { _, ok := l.(dropout); return ok })
+	if len(layers) > 1 {
+		if folded := fold(layers[0], layers[1]); folded != nil {
+			return append(Sequence{folded}, optimizeEach(layers[2:])...)
+		}
+	}
+	return optimizeEach(layers)
+}
+
+// fold returns nil unless the two layers can be one.
+func fold(first, second Layer) Layer {
+	const largestTable = 16 << 20 // floats
+	tokens, ok := first.(*embedding)
 	if !ok {
-		return l
+		return nil
 	}
-	var out Sequence
-	for _, next := range layers {
-		switch next := next.(type) {
-		case dropout:
-			continue
-		case *conv:
-			if len(out) == 1 {
-				if tokens, ok := out[0].(*embedding); ok {
-					out[0] = foldConv(tokens, next)
-					continue
-				}
-			}
-		}
-		out = append(out, Optimize(next))
-	}
-	return out
-}
-
-// tokenConv is a convolution over embeddings with the products done in advance.
-type tokenConv struct {
-	weightless
-	name string
-	// A token's row holds what it adds to the outputs around it, earliest first.
-	table        kernel.Matrix
-	bias         []float32
-	width, ahead int
-}
-
-func foldConv(tokens *embedding, c *conv) *tokenConv {
-	in, filters := tokens.table.Cols, c.weight.Cols
-	table := kernel.NewMatrix(tokens.table.Rows, c.width*filters)
-	zero := kernel.Repeat(make([]float32, filters), table.Rows)
-	for tap := range c.width {
-		kernel.MatMul(table.ColRange((c.width-1-tap)*filters, filters), zero, tokens.table.Matrix, c.weight.RowRange(tap*in, in))
-	}
-	return &tokenConv{name: c.weight.Name, table: table, bias: c.bias.Data, width: c.width, ahead: c.width - 1 - c.behind()}
-}
-
-func (l *tokenConv) Forward(p *Pass, x *Tensor) *Tensor {
-	y := p.tensor(x.starts, len(l.bias))
-	for row := range y.Rows {
-		copy(y.Row(row), l.bias)
-	}
-	for s := range x.sequences() {
-		first, length := x.span(s)
-		for row := first; row < first+length; row++ {
-			share, outputs := overlap(l.table.Row(int(x.ids[row])), y.Matrix, row-l.ahead, l.width, first, first+length)
-			kernel.Add(outputs, share)
+	switch l := second.(type) {
+	case *conv:
+		return foldConv(tokens, l)
+	case *recurrent:
+		if tokens.table.Rows*l.Cell.gates*l.Out() <= largestTable {
+			return l.optimized(tokens)
 		}
 	}
-	return y
+	return nil
 }
 
-// Export looks up each tap's share in a table of its own, with one more row, of zeros, for padding.
-func (l *tokenConv) Export(x Symbol) Symbol {
-	g, tokens, filters := x.graph, l.table.Rows, len(l.bias)
-	ids := x.is(g.Op("Where", x.within().name, x.name, g.Int(tokens))).then("Pad", g.Ints(0, l.width-1-l.ahead, 0, l.ahead), g.Int(tokens))
-	shares := make([]string, l.width)
-	for tap := range shares {
-		table, part := kernel.NewMatrix(tokens+1, filters), l.table.ColRange((l.width-1-tap)*filters, filters)
-		for row := range tokens {
-			copy(table.Row(row), part.Row(row))
-			if tap == l.width-1-l.ahead { // This tap is never over padding, so it carries the bias.
-				kernel.Add(table.Row(row), l.bias)
-			}
+// optimized takes in the embedding before the layer, if it is given one.
+func (l *recurrent) optimized(tokens *embedding) *recurrent {
+	const fitsInCache = 32 << 10 // floats, near enough that widening halves costs more than it saves
+	fast := &recurrent{Recurrent: l.Recurrent, name: l.name, tokens: tokens}
+	for _, d := range l.directions {
+		if w := d.state.weight; w.Rows*w.Cols > fitsInCache {
+			d.halves = kernel.NewHalves(w.Matrix)
 		}
-		end := cmp.Or(tap+1-l.width, math.MaxInt32)
-		shifted := ids.then("Slice", g.Ints(tap), g.Ints(end), g.Ints(1))
-		shares[tap] = g.Op("Gather", g.Weights(fmt.Sprint(l.name, ".tap", tap), table.Data, table.Rows, filters), shifted.name)
+		if d.state, d.project = d.state.aligned(), d.input.aligned(); tokens != nil {
+			table := kernel.NewMatrix(tokens.table.Rows, d.input.weight.Cols)
+			kernel.MatMul(table, kernel.Repeat(d.input.bias.Data, table.Rows), tokens.table.Matrix, d.input.weight.Matrix)
+			d.project = &embedding{&Param{Matrix: table}}
+		}
+		fast.directions = append(fast.directions, d)
 	}
-	return x.is(g.Op("Sum", shares...)).named("btc")
+	return fast
+}
+
+// aligned starts every row of the weights on a cache line, so that no vector is read from two.
+func (l *dense) aligned() *dense {
+	weight := *l.weight
+	weight.Matrix = kernel.Aligned(l.weight.Matrix)
+	return &dense{&weight, l.bias}
 }

@@ -12,6 +12,7 @@ type Pass struct {
 	floats  arena[float32]
 	ints    arena[int32]
 	tensors arena[Tensor]
+	lists   arena[*Tensor]
 
 	// seeds has each sequence's dropout seed in training, and is nil otherwise.
 	seeds []uint64
@@ -29,6 +30,7 @@ func (p *Pass) Train(network Layer, sequences [][]int32, seeds []uint64) *Tensor
 	p.floats.reset()
 	p.ints.reset()
 	p.tensors.reset()
+	p.lists.reset()
 	p.seeds, p.tape, p.terms = seeds, p.tape[:0], p.terms[:0]
 
 	starts := p.starts(len(sequences), func(s int) int { return len(sequences[s]) })
@@ -78,6 +80,11 @@ func (p *Pass) zeros(rows, cols int) kernel.Matrix {
 	return m
 }
 
+// product sets c = a·b.
+func (p *Pass) product(c, a, b kernel.Matrix) {
+	kernel.MatMul(c, kernel.Repeat(p.zeros(1, c.Cols).Data, c.Rows), a, b)
+}
+
 func (p *Pass) transposed(m kernel.Matrix) kernel.Matrix {
 	t := p.matrix(m.Cols, m.Rows)
 	kernel.Transpose(t, m)
@@ -101,7 +108,7 @@ func (p *Pass) starts(n int, length func(s int) int) []int32 {
 	return starts
 }
 
-// summary is a tensor with one row for each of x's sequences.
+// summary is a tensor with one row for each of x's sequences. Its contents are arbitrary.
 func (p *Pass) summary(x *Tensor, cols int) *Tensor {
 	return p.tensor(p.starts(x.sequences(), func(int) int { return 1 }), cols)
 }

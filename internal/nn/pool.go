@@ -14,6 +14,11 @@ type maxPool struct {
 // MaxPool returns a layer that shortens sequences by a factor of size.
 func MaxPool(size int) Layer { return maxPool{size: size} }
 
+// MaxOverTime returns a layer that sums up each sequence by its columns' maxima.
+func MaxOverTime() Layer { return maxPool{size: wholeSequence} }
+
+const wholeSequence = 1 << 30
+
 func (l maxPool) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.tensor(p.starts(x.sequences(), func(s int) int {
 		_, length := x.span(s)
@@ -58,6 +63,9 @@ func (l maxPool) eachRun(x *Tensor, visit func(out, first, end int)) {
 }
 
 func (l maxPool) Export(x Symbol) Symbol {
+	if l.size == wholeSequence {
+		return x.then("Add", x.lowPadding().name).with("ReduceMax", onnx.Ints("axes", x.axis('t')), onnx.Int("keepdims", 0)).without('t')
+	}
 	x = x.as("bct")
 	y := x.then("Add", x.lowPadding().name).
 		with("MaxPool", onnx.Ints("kernel_shape", l.size), onnx.Ints("strides", l.size), onnx.Ints("pads", 0, l.size-1))

@@ -25,6 +25,9 @@ var GRU = &Cell{
 	operator: "GRU", attributes: []onnx.Attribute{onnx.Int("linear_before_reset", 1)},
 }
 
+// LSTM is the long short-term memory.
+var LSTM = &Cell{gates: 4, states: 2, step: kernel.LSTM, stepBack: kernel.LSTMGrad, operator: "LSTM"}
+
 // Recurrent describes a recurrent layer. Its output is Size wide in each direction.
 type Recurrent struct {
 	Cell          *Cell
@@ -34,15 +37,29 @@ type Recurrent struct {
 	Last bool
 }
 
+// Out returns the width of the output.
+func (r Recurrent) Out() int {
+	if r.Bidirectional {
+		return 2 * r.Size
+	}
+	return r.Size
+}
+
 type recurrent struct {
 	Recurrent
 	name       string
 	directions []direction
+	// tokens is set by Optimize, where the layer takes ids and looks its projected inputs up.
+	tokens *embedding
 }
 
 type direction struct {
 	input *dense // in x (gates * size)
 	state *dense // size x (gates * size)
+	// project is input, or a table of its results.
+	project Layer
+	// halves may be set by Optimize to a smaller copy of state's weights.
+	halves *kernel.Halves
 }
 
 // Named builds the layer.
@@ -50,7 +67,8 @@ func (r Recurrent) Named(name string) Layer {
 	l := &recurrent{Recurrent: r, name: name}
 	add := func(prefix string) {
 		width := r.Cell.gates * r.Size
-		l.directions = append(l.directions, direction{newDense(prefix+".input", r.In, width), newDense(prefix+".state", r.Size, width)})
+		input := newDense(prefix+".input", r.In, width)
+		l.directions = append(l.directions, direction{input: input, state: newDense(prefix+".state", r.Size, width), project: input})
 	}
 	add(name + ".forward")
 	if r.Bidirectional {
@@ -70,13 +88,13 @@ func (l *recurrent) Params() []*Param {
 func (l *recurrent) Forward(p *Pass, x *Tensor) *Tensor {
 	var y *Tensor
 	if l.Last {
-		y = p.summary(x, len(l.directions)*l.Size)
+		y = p.summary(x, l.Out())
 	} else {
-		y = p.tensor(x.starts, len(l.directions)*l.Size)
+		y = p.tensor(x.starts, l.Out())
 	}
 	order := longestFirst(p, x)
 	for d := range l.directions {
-		s := sweep{recurrent: l, index: d, x: l.directions[d].input.Forward(p, x), y: y, order: order}
+		s := sweep{recurrent: l, index: d, x: l.directions[d].project.Forward(p, x), y: y, order: order}
 		s.forward(p)
 		if p.training() {
 			kept := s
@@ -87,6 +105,9 @@ func (l *recurrent) Forward(p *Pass, x *Tensor) *Tensor {
 }
 
 func (l *recurrent) Export(x Symbol) Symbol {
+	if l.tokens != nil {
+		x = l.tokens.Export(x)
+	}
 	var input, state, bias []float32
 	var scratch Pass
 	for _, d := range l.directions {
@@ -108,7 +129,7 @@ func (l *recurrent) Export(x Symbol) Symbol {
 	}, 2, attributes...)
 	// The outputs have an axis d for the directions, which joins the columns.
 	if l.Last {
-		return x.is(outputs[1]).named("dbc").as("bdc").then("Reshape", g.Ints(0, n*l.Size)).named("bc")
+		return x.is(outputs[1]).named("dbc").as("bdc").then("Reshape", g.Ints(0, l.Out())).named("bc")
 	}
-	return x.is(outputs[0]).named("tdbc").as("tbdc").then("Reshape", g.Ints(0, 0, n*l.Size)).named("tbc")
+	return x.is(outputs[0]).named("tdbc").as("tbdc").then("Reshape", g.Ints(0, 0, l.Out())).named("tbc")
 }

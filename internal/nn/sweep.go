@@ -58,9 +58,12 @@ func (s *sweep) forward(p *Pass) {
 		}
 		if t > 0 {
 			u, buffer.Rows, bias.Rows, hidden.Rows = &buffer, running, running, running
-			if t%2 == 0 {
+			switch halves := s.directions[s.index].halves; {
+			case running == 1 && halves != nil:
+				halves.Multiply(buffer.Row(0), weights.bias.Data, hidden.Row(0), t%2 == 1)
+			case t%2 == 0:
 				kernel.MatMul(buffer, bias, hidden, weights.weight.Matrix)
-			} else {
+			default:
 				kernel.MatMulReversed(buffer, bias, hidden, weights.weight.Matrix)
 			}
 		}

@@ -47,6 +47,12 @@ func (x Symbol) named(axes string) Symbol {
 	return x
 }
 
+func (x Symbol) axis(name byte) int { return strings.IndexByte(x.axes, name) }
+
+func (x Symbol) without(axis byte) Symbol {
+	return x.named(strings.ReplaceAll(x.axes, string(axis), ""))
+}
+
 func (x Symbol) as(axes string) Symbol {
 	if axes == x.axes {
 		return x
@@ -58,12 +64,12 @@ func (x Symbol) as(axes string) Symbol {
 	return x.with("Transpose", onnx.Ints("perm", order...)).named(axes)
 }
 
-func (x Symbol) columnsLast() Symbol { return x.as(strings.ReplaceAll(x.axes, "c", "") + "c") }
+func (x Symbol) columnsLast() Symbol { return x.as(x.without('c').axes + "c") }
 
 // within is true inside each sequence, and false beyond it.
 func (x Symbol) within() Symbol {
 	g := x.graph
-	time := g.Op("Gather", g.Op("Shape", x.name), g.Int(strings.IndexByte(x.axes, 't')))
+	time := g.Op("Gather", g.Op("Shape", x.name), g.Int(x.axis('t')))
 	return x.is(g.Op("Less", g.Op("Range", g.Int(0), time, g.Int(1)), g.Op("Unsqueeze", x.lengths, g.Ints(1)))).named("bt")
 }
 
@@ -79,6 +85,6 @@ func (x Symbol) lowPadding() Symbol {
 	return x.mask().then("Sub", x.graph.Float(1)).then("Mul", x.graph.Float(1e9))
 }
 
-func (x Symbol) matrix(w *Param) string { return x.graph.Weights(w.Name, w.Data, w.Rows, w.Cols) }
+func (x Symbol) matrix(w *Param) string { return x.graph.Weights(w.Name, w.Packed(), w.Rows, w.Cols) }
 
 func (x Symbol) vector(w *Param) string { return x.graph.Weights(w.Name, w.Data, len(w.Data)) }

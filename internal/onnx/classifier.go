@@ -19,6 +19,8 @@ type Names struct {
 	// The output is Logits or Probabilities: batch x labels, or batch x 1 for the second of two labels.
 	Logits        string `json:"logits,omitempty"`
 	Probabilities string `json:"probabilities,omitempty"`
+	// Attention is a second output, where windows are joined by it: batch x 1.
+	Attention string `json:"attention,omitempty"`
 }
 
 // Exported are the names in the files that dialsieve writes.
@@ -27,6 +29,7 @@ var Exported = Names{IDs: "ids", Lengths: "lengths", Logits: "logits"}
 // Demands are what a model will ask of its graph.
 type Demands struct {
 	Tokens, Window, Labels, PaddingID int
+	Attends                           bool
 }
 
 // Classifier is a graph that is known to fit a model.
@@ -44,6 +47,9 @@ type Classifier struct {
 func Bind(file []byte, names Names, demands Demands) (*Classifier, error) {
 	if names.IDs == "" || (names.Logits == "") == (names.Probabilities == "") {
 		return nil, errors.New(`name its input as "ids", and its output as either "logits" or "probabilities"`)
+	}
+	if (names.Attention != "") != demands.Attends {
+		return nil, errors.New(`a span of several windows and an "attention" output go together`)
 	}
 	o, err := readOutline(file)
 	if err != nil {
@@ -120,8 +126,12 @@ func (c *Classifier) bindOutput(o *outline) error {
 	if last := o.nodes[o.origin(p.Name)].kind; c.Logits != "" && (last == "Softmax" || last == "Sigmoid") {
 		return fmt.Errorf(`output %q comes from a %s: name it as "probabilities"`, p.Name, last)
 	}
-	c.Outputs = []Port{p}
-	return nil
+	if c.Outputs = []Port{p}; c.Attends {
+		p, err = findPort(o.outputs, c.Attention, "output")
+		p.Dims = []Dim{Batch, {Size: 1}} // The first run checks it.
+		c.Outputs = append(c.Outputs, p)
+	}
+	return err
 }
 
 // IgnoresPadding reports whether windows of different lengths can share a batch without changing each other's results.

@@ -46,7 +46,7 @@ func (t Type) appendValue(data []byte, value int) []byte {
 	return binary.NativeEndian.AppendUint64(data, uint64(value))
 }
 
-// AppendRow appends one window's logits, given the data of each of the Outputs.
+// AppendRow appends one window's logits and any attention score, given the data of each of the Outputs.
 func (c *Classifier) AppendRow(dst []float32, outputs [][]float32, row int) ([]float32, error) {
 	width, first := c.Outputs[0].Dims[1].Size, len(dst)
 	values := outputs[0][row*width:][:width]
@@ -64,6 +64,9 @@ func (c *Classifier) AppendRow(dst []float32, outputs [][]float32, row int) ([]f
 			}
 			dst[first+i] = float32(math.Log(max(float64(p), 1e-30)))
 		}
+	}
+	if c.Attends {
+		dst = append(dst, outputs[1][row])
 	}
 	return dst, nil
 }

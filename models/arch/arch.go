@@ -1,4 +1,4 @@
-// Package arch describes the networks that dialsieve trains, one file each.
+// Package arch describes the networks that dialsieve trains, one file for each family.
 package arch
 
 import (
@@ -23,8 +23,11 @@ type Spec struct {
 }
 
 type architecture struct {
-	paper Sizes
-	build func(s Sizes, tokens, classes int) nn.Layer
+	paper  Sizes
+	recipe Recipe
+	// check, if set, refuses sizes that do not go together.
+	check func(s Sizes) error
+	build func(s Sizes, tokens, outputs int) nn.Layer
 }
 
 var architectures = map[string]architecture{}
@@ -48,15 +51,30 @@ func (s Spec) Complete() (Spec, error) {
 		}
 		sizes[name] = size
 	}
+	if a.check != nil {
+		if err := a.check(sizes); err != nil {
+			return Spec{}, err
+		}
+	}
 	return Spec{Name: s.Name, Sizes: sizes}, nil
 }
 
+// Recipe is how an architecture is best trained, where that is not as the others are.
+type Recipe struct {
+	// Subwords starts the embedding from fastText, in place of Word2Vec.
+	Subwords     bool
+	LearningRate float64
+}
+
+// Recipe returns the architecture's.
+func (s Spec) Recipe() Recipe { return architectures[s.Name].recipe }
+
 // Build returns the network, without weights, for the packages that train and run it.
-// It maps each sequence of ids below tokens to one logit for each class.
-func (s Spec) Build(tokens, classes int) (nn.Layer, error) {
+// It maps each sequence of ids below tokens to one row of outputs.
+func (s Spec) Build(tokens, outputs int) (nn.Layer, error) {
 	s, err := s.Complete()
 	if err != nil {
 		return nil, err
 	}
-	return architectures[s.Name].build(s.Sizes, tokens, classes), nil
+	return architectures[s.Name].build(s.Sizes, tokens, outputs), nil
 }

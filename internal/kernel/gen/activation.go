@@ -16,6 +16,16 @@ func (s *isa) activationKernels() {
 
 	l = s.begin("sigmoid", "func(y, x []float32)", "y", "x")
 	l.run(func() { l.set("y", l.sigmoid(l.get("x"))) })
+
+	l = s.begin("tanh", "func(y, x []float32)", "y", "x")
+	l.run(func() { l.set("y", l.tanh(l.get("x"))) })
+
+	l = s.begin("tanhGrad", "func(dx, dy, y []float32)", "dx", "dy", "y")
+	l.run(func() { l.set("dx", addProduct(l.get("dx"), l.get("dy"), l.tanhSlope(l.get("y")))) })
+
+	l = s.begin("exp", "func(y []float32, shift float32)", "y")
+	shift := l.scalar("shift")
+	l.run(func() { l.set("y", l.exp(1, l.add(l.get("y"), shift))) })
 }
 
 // exp returns e^(factor*x) as 2^n * 2^f, where n is whole and |f| <= 1/2.

@@ -27,7 +27,7 @@ func avx2() *isa {
 }
 
 func avx512() *isa {
-	return &isa{name: "AVX512", lanes: 16, vec: ZMM, tileVectors: []int{12, 8, 4, 4, 4, 4}}
+	return &isa{name: "AVX512", lanes: 16, vec: ZMM, tileVectors: []int{30, 8, 4, 4, 4, 4}}
 }
 
 func (s *isa) hasMaskRegisters() bool { return s.lanes == 16 }

@@ -13,9 +13,13 @@ func (s *isa) tiles() {
 	for r, widest := range s.tileVectors {
 		s.fields.WriteString("{")
 		for vectors := 1; vectors <= widest; vectors++ {
-			s.fields.WriteString(s.tile(r+1, vectors) + ",")
+			s.fields.WriteString(s.tile(r+1, vectors, false) + ",")
 		}
 		s.fields.WriteString("},\n")
+	}
+	s.fields.WriteString("},\nhalfTiles: []halfTileFunc{")
+	for vectors := 1; vectors <= s.tileVectors[0]; vectors++ {
+		s.fields.WriteString(s.tile(1, vectors, true) + ",")
 	}
 	s.fields.WriteString("},\n")
 }
@@ -29,10 +33,13 @@ func stride(name string) reg.Register {
 	return r
 }
 
-// tile writes one tileFunc, which keeps rows x vectors sums in registers.
-func (s *isa) tile(rows, vectors int) string {
-	name := fmt.Sprintf("tile%dx%d%s", rows, vectors, s.name)
-	TEXT(name, NOSPLIT, "func(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow, aCol int, b *float32, bRow, depth, tail int)")
+// tile writes one tileFunc, which keeps rows x vectors sums in registers, or with halves one halfTileFunc.
+func (s *isa) tile(rows, vectors int, halves bool) string {
+	name, bType := fmt.Sprintf("tile%dx%d%s", rows, vectors, s.name), "float32"
+	if halves {
+		name, bType = name+"Halves", "uint16"
+	}
+	TEXT(name, NOSPLIT, "func(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow, aCol int, b *"+bType+", bRow, depth, tail int)")
 	Pragma("noescape")
 	tail := parameter("tail")
 	tailMask := s.leadingMask(tail)
@@ -62,6 +69,9 @@ func (s *isa) tile(rows, vectors int) string {
 		threeRows = append(threeRows, lower)
 	}
 	b, bRow, depth := parameter("b"), stride("bRow"), parameter("depth")
+	if halves {
+		SARQ(U8(1), bRow)
+	}
 	loadA := func(r int) vec {
 		if r%3 == 0 {
 			return s.broadcast(Mem{Base: threeRows[r/3]})
@@ -72,6 +82,13 @@ func (s *isa) tile(rows, vectors int) string {
 	// Masked moves are slow on some processors, so a full last vector has a loop without them.
 	finish := func(label string, last Op) {
 		loadB := func(v int) vec { return s.load(at(b, v), maskOf(v, last)) }
+		if halves {
+			loadB = func(v int) vec {
+				wide := s.vec()
+				VCVTPH2PS(Mem{Base: b, Disp: v * s.bytes() / 2}, wide)
+				return wide
+			}
+		}
 		Label(label)
 		if rows < vectors {
 			outerProduct(rows, loadA, vectors, loadB, func(r, v int) vec { return sums[r][v] })

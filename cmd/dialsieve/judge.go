@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/registry"
+)
+
+func smsCommand() *cobra.Command {
+	f := judgeFlags{key: registry.Key{Modality: registry.SMS}, noun: "message"}
+	return f.command(&cobra.Command{
+		Use:   "sms [TEXT]",
+		Short: "Judge a text message, or each one in a file",
+		Example: `  dialsieve sms "Your parcel is held. Pay the fee at http://usps-redelivery.example.com"
+  dialsieve sms --input messages.csv --json`,
+	})
+}
+
+func callCommand() *cobra.Command {
+	f := judgeFlags{key: registry.Key{Modality: registry.Call}, noun: "transcript"}
+	cmd := f.command(&cobra.Command{
+		Use:   "call [TEXT]",
+		Short: "Judge a call's transcript, or each one in a file, or follow a call as it happens",
+		Example: `  dialsieve call --input calls.jsonl --json
+  recogniser | dialsieve call --follow`,
+	})
+	cmd.Flags().BoolVar(&f.follow, "follow", false, "take the input's lines as one call, and print how it stands after each")
+	return cmd
+}
+
+// judgeFlags is what sms and call share.
+type judgeFlags struct {
+	key            registry.Key
+	noun           string
+	input          fileFlags
+	choice         modelFlags
+	asJSON, follow bool
+}
+
+func (f *judgeFlags) command(cmd *cobra.Command) *cobra.Command {
+	cmd.RunE = f.run
+	f.input.add(cmd)
+	cmd.Flags().StringVar(&f.input.path, "input", "", "`FILE` of "+f.noun+"s: JSON Lines, CSV, TSV or one a line, or - for standard input")
+	f.choice.add(cmd)
+	cmd.Flags().StringVar(&f.key.Language, "lang", "", "the language's `TAG` (default: by script)")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print one JSON object for each "+f.noun)
+	return cmd
+}
+
+func (f *judgeFlags) run(cmd *cobra.Command, args []string) error {
+	stdin, _ := cmd.InOrStdin().(*os.File)
+	switch {
+	case len(args) > 1:
+		return fmt.Errorf("give the %s as one argument, in quotes", f.noun)
+	case len(args) == 1 && f.input.path != "":
+		return fmt.Errorf("give a %s or --input, not both", f.noun)
+	case len(args) == 1 && f.follow:
+		return errors.New("--follow reads standard input or --input, and takes no text")
+	case len(args) == 0 && f.input.path == "" && isTerminal(stdin) && !f.follow:
+		return fmt.Errorf("give a %s in quotes, or a file with --input", f.noun)
+	case len(args) == 0 && f.input.path == "":
+		f.input.path = "-"
+	}
+	defer f.choice.engine.close()
+	d, err := f.choice.detector(cmd, f.key)
+	if err != nil {
+		return err
+	}
+	judge, err := f.judge(cmd, d)
+	if err != nil {
+		return err
+	}
+	out := newVerdictWriter(cmd, f.asJSON, judge)
+	if len(args) == 1 {
+		out.judge(dataset.Row{Text: args[0]})
+		return out.finish()
+	}
+	return f.input.read(cmd, func(r io.Reader) error { return out.judgeFile(r, f.input) })
+}
+
+func (f *judgeFlags) judge(cmd *cobra.Command, d *detector.Detector) (func(text string) (verdict, error), error) {
+	ctx, language := cmd.Context(), f.key.Language
+	if f.follow {
+		call, err := d.StartCall(ctx, detector.Call{Language: language})
+		return func(text string) (verdict, error) {
+			u, err := call.Final(ctx, text+"\n")
+			return verdict{Result: u.Current, Peak: &u.Peak, Alert: &u.Alert}, err
+		}, err
+	}
+	return func(text string) (v verdict, err error) {
+		if f.key.Modality == registry.Call {
+			v.Result, err = d.DetectCall(ctx, detector.Call{Transcript: text, Language: language})
+		} else {
+			v.Result, err = d.DetectSMS(ctx, detector.SMS{Text: text, Language: language})
+		}
+		return v, err
+	}, nil
+}

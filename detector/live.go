@@ -1,0 +1,85 @@
+package detector
+
+import (
+	"context"
+	"sync"
+)
+
+// LiveCall judges a call while it happens. Its memory is bounded, and an update's cost does not grow
+// with the call. An update that returns an error changes nothing. It is safe for concurrent use.
+type LiveCall struct {
+	mutex  sync.Mutex
+	final  transcript
+	last   Update
+	closed bool
+}
+
+// Update is how a live call stands.
+type Update struct {
+	// Current is what DetectCall gives for the final text and the interim text after it.
+	Current Result `json:"current"`
+	// Peak is the worst that Current has been.
+	Peak Result `json:"peak"`
+	// Alert is true once in a call: in the update where the label first is Fraud.
+	Alert bool `json:"alert"`
+}
+
+// StartCall starts a live call with the default registry.
+func StartCall(ctx context.Context, c Call) (*LiveCall, error) { return standard.StartCall(ctx, c) }
+
+// StartCall starts a live call. Any Transcript is its first final text, and the first update reports on it.
+func (d *Detector) StartCall(ctx context.Context, c Call) (*LiveCall, error) {
+	t, err := d.newTranscript(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	r, err := t.verdict(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &LiveCall{final: t, last: Update{Current: r, Peak: unknown(ReasonBlank)}}, nil
+}
+
+// Final appends text as it is, in place of any interim text. End it with a space or a line break if a word ends there.
+func (c *LiveCall) Final(ctx context.Context, text string) (Update, error) {
+	return c.update(ctx, text, true)
+}
+
+// Interim gives text that the recogniser may still change, in place of the interim text before it.
+func (c *LiveCall) Interim(ctx context.Context, text string) (Update, error) {
+	return c.update(ctx, text, false)
+}
+
+func (c *LiveCall) update(ctx context.Context, text string, final bool) (Update, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.closed {
+		return Update{}, ErrCallClosed
+	}
+	t, err := c.final.with(ctx, text)
+	if err != nil {
+		return Update{}, err
+	}
+	r, err := t.verdict(ctx)
+	if err != nil {
+		return Update{}, err
+	}
+	if final {
+		c.final = t
+	}
+	c.last = c.last.next(r)
+	return c.last, nil
+}
+
+func (u Update) next(current Result) Update {
+	peak := worse(worse(current, u.Current), u.Peak)
+	return Update{Current: current, Peak: peak, Alert: peak.Label == Fraud && u.Peak.Label != Fraud}
+}
+
+// Close lets go of the call's text and returns how it ended, with any interim text still counted. It may be repeated.
+func (c *LiveCall) Close() Update {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.final, c.closed, c.last = transcript{}, true, c.last.next(c.last.Current)
+	return c.last
+}
