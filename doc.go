@@ -1,6 +1,6 @@
 // Package dialsieve is an SDK that detects phone fraud. This package holds only the overview.
 //
-// To judge messages, import detector and the models that you need:
+// To judge messages and calls, import detector and the models that you need:
 //
 //	import (
 //		"github.com/dialsieve/dialsieve/detector"

@@ -8,15 +8,33 @@ import (
 // LiveCall judges a call while it happens. Its memory is bounded, and an update's cost does not grow
 // with the call. An update that returns an error changes nothing. It is safe for concurrent use.
 type LiveCall struct {
-	mutex  sync.Mutex
-	final  transcript
+	mutex sync.Mutex
+	final transcript
+	// latest is DetectCall's verdict on the text so far, and last the update that told of it.
+	latest Result
 	last   Update
 	closed bool
 }
 
+// Honest calls and scams open alike, so within a call's first characters only a
+// near certainty is called fraud. What follows will soon tell.
+const (
+	openingCharacters = 200
+	openingCertainty  = 0.9
+)
+
+// patient returns the verdict on a call that may yet go on.
+func (t transcript) patient(r Result) Result {
+	if r.Label == Fraud && r.Score < openingCertainty && t.characters < openingCharacters {
+		return unknown(ReasonTooLittle)
+	}
+	return r
+}
+
 // Update is how a live call stands.
 type Update struct {
-	// Current is what DetectCall gives for the final text and the interim text after it.
+	// Current is what DetectCall gives for the final text and the interim text after it. Within
+	// the first 200 characters, and before Close, Fraud with a score under 0.9 is Unknown instead.
 	Current Result `json:"current"`
 	// Peak is the worst that Current has been.
 	Peak Result `json:"peak"`
@@ -37,7 +55,7 @@ func (d *Detector) StartCall(ctx context.Context, c Call) (*LiveCall, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &LiveCall{final: t, last: Update{Current: r, Peak: unknown(ReasonBlank)}}, nil
+	return &LiveCall{final: t, latest: r, last: Update{Current: t.patient(r), Peak: unknown(ReasonBlank)}}, nil
 }
 
 // Final appends text as it is, in place of any interim text. End it with a space or a line break if a word ends there.
@@ -67,7 +85,7 @@ func (c *LiveCall) update(ctx context.Context, text string, final bool) (Update,
 	if final {
 		c.final = t
 	}
-	c.last = c.last.next(r)
+	c.latest, c.last = r, c.last.next(t.patient(r))
 	return c.last, nil
 }
 
@@ -76,10 +94,11 @@ func (u Update) next(current Result) Update {
 	return Update{Current: current, Peak: peak, Alert: peak.Label == Fraud && u.Peak.Label != Fraud}
 }
 
-// Close lets go of the call's text and returns how it ended, with any interim text still counted. It may be repeated.
+// Close lets go of the call's text and returns how it ended: DetectCall's verdict, with any interim
+// text still counted. The alert may come here. It may be repeated.
 func (c *LiveCall) Close() Update {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.final, c.closed, c.last = transcript{}, true, c.last.next(c.last.Current)
+	c.final, c.closed, c.last = transcript{}, true, c.last.next(c.latest)
 	return c.last
 }

@@ -59,6 +59,23 @@ func detectorOf(t *testing.T, models ...registry.Model) *detector.Detector {
 	return detector.New(detector.WithRegistry(r))
 }
 
+var opening = strings.Repeat("hello ", 34)
+
+func TestInACallsOpeningOnlyNearCertaintyAlerts(t *testing.T) {
+	d := detectorOf(t, counter{"en"})
+	for text, atOnce := range map[string]bool{"pay $$.": false, "pay $$$$.": true} {
+		call, err := d.StartCall(t.Context(), detector.Call{})
+		require.NoError(t, err)
+		u, err := call.Final(t.Context(), text)
+		require.NoError(t, err)
+		assert.Equal(t, []bool{atOnce, !atOnce}, []bool{u.Alert, u.Current.Label == detector.Unknown})
+
+		whole, err := d.DetectCall(t.Context(), detector.Call{Transcript: text})
+		require.NoError(t, err)
+		assert.Equal(t, detector.Update{Current: whole, Peak: whole, Alert: !atOnce}, call.Close())
+	}
+}
+
 func TestALiveCallAlertsOnceAndKeepsItsPeak(t *testing.T) {
 	call, err := detectorOf(t, counter{"en"}).StartCall(t.Context(), detector.Call{})
 	require.NoError(t, err)
@@ -68,7 +85,7 @@ func TestALiveCallAlertsOnceAndKeepsItsPeak(t *testing.T) {
 		current, peak detector.Label
 		alert         bool
 	}{
-		{call.Final, "hello", detector.Unknown, detector.Unknown, false},
+		{call.Final, opening, detector.Unknown, detector.Unknown, false},
 		{call.Interim, ". $", detector.Normal, detector.Normal, false},
 		{call.Interim, ". $", detector.Normal, detector.Normal, false},
 		{call.Final, ". $", detector.Normal, detector.Normal, false},
@@ -90,7 +107,7 @@ func TestALiveCallAlertsOnceAndKeepsItsPeak(t *testing.T) {
 }
 
 func TestFraudInTheOpeningTranscriptIsNotLost(t *testing.T) {
-	call, err := detectorOf(t, counter{"en"}).StartCall(t.Context(), detector.Call{Transcript: "pay $$."})
+	call, err := detectorOf(t, counter{"en"}).StartCall(t.Context(), detector.Call{Transcript: opening + "pay $$."})
 	require.NoError(t, err)
 	u, err := call.Final(t.Context(), "--")
 	require.NoError(t, err)

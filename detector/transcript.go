@@ -42,7 +42,8 @@ type transcript struct {
 	// unfinished is the start of the next piece.
 	unfinished string
 	// unjudged is why there is no verdict, if there is none.
-	unjudged Reason
+	unjudged   Reason
+	characters int
 }
 
 type voice struct {
@@ -58,6 +59,7 @@ func (t transcript) with(ctx context.Context, text string) (transcript, error) {
 	if err := t.detector.admit(ctx, request{registry.Call, text, t.language}, MaxTranscriptBytes); err != nil {
 		return t, err
 	}
+	t.characters += utf8.RuneCountInString(text)
 	text = t.unfinished + text
 	var pieces []string
 	for piece := firstPiece(text); piece != ""; piece = firstPiece(text) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"strings"
 	"sync"
 	"testing"
 
@@ -126,6 +127,18 @@ func TestEveryArchitectureAgreesOnCallsOfManyWindows(t *testing.T) {
 			model, err := models.New(manifest, vocabulary, network)
 			require.NoError(t, err)
 			requireAgreement(t, model, texts)
+		})
+	}
+}
+
+func TestCallScoresAgreeWithTheNativeEngine(t *testing.T) {
+	needLibrary(t)
+	for language, c := range fixture.Calls {
+		t.Run(language, func(t *testing.T) {
+			model, err := registry.Default.Model(registry.Key{Language: language, Modality: registry.Call})
+			require.NoError(t, err)
+			texts := []string{c.Scam, c.Honest, strings.Repeat(c.Honest, 20) + c.Scam + strings.Repeat(c.Honest, 20)}
+			requireAgreement(t, model, fixture.Texts(t, texts))
 		})
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dialsieve/dialsieve/internal/fixture"
 	"github.com/dialsieve/dialsieve/models"
-	_ "github.com/dialsieve/dialsieve/models/ensms"
+	_ "github.com/dialsieve/dialsieve/models/all"
 	"github.com/dialsieve/dialsieve/registry"
 )
 

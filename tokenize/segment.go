@@ -78,7 +78,9 @@ func (d Dictionary) Apply(t Tokenizer) (Tokenizer, error) {
 
 func (o *ownWords) add(word string) {
 	for at := range word {
-		o.prefixes[word[:at]] = o.prefixes[word[:at]]
+		if !o.prefixes[word[:at]] {
+			o.prefixes[word[:at]] = false
+		}
 	}
 	o.prefixes[word] = true
 }

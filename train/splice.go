@@ -43,7 +43,7 @@ func (s *splicer) between(least, most int) int {
 }
 
 // cut takes a whole call, its start or a part of it. Any few words of a normal call are
-// normal, but other labels need a window of theirs to show, so a text without cues is normal.
+// normal, but other labels need more than a greeting to show.
 func (s *splicer) cut(call example) []int32 {
 	ids := call.ids
 	if len(call.respoken) > 0 && s.chance(0.4) {
@@ -54,7 +54,7 @@ func (s *splicer) cut(call example) []int32 {
 	}
 	length := min(len(ids), s.longest)
 	if s.chance(0.65) {
-		shortest := s.reading.Window
+		shortest := 2 * greetingTokens
 		if s.isNormal(call) {
 			shortest = max(1, s.reading.MinTokens)
 		}
@@ -70,7 +70,7 @@ func (s *splicer) cut(call example) []int32 {
 // mingle may lend a stretch another call's greeting, and a few phrases from calls
 // of the other kind, so that no one phrase decides.
 func (s *splicer) mingle(ids []int32, normal bool) []int32 {
-	const mostBorrowed = 0.2
+	const mostBorrowed = 0.1
 	phrase := func(from []int32, longest int) []int32 { return from[:min(len(from), 1+s.rng.IntN(longest))] }
 	if s.chance(0.25) {
 		ids = slices.Concat(phrase(s.pick(s.calls).ids, greetingTokens), ids)

@@ -18,6 +18,7 @@ import (
 	"github.com/dialsieve/dialsieve/internal/fixture"
 	"github.com/dialsieve/dialsieve/internal/onnx"
 	"github.com/dialsieve/dialsieve/models"
+	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/session"
 )
 
@@ -152,4 +153,35 @@ func TestTheONNXEngine(t *testing.T) {
 	assert.Equal(t, succeed(t, "", "sms", scam), succeed(t, "", "sms", "--engine", "onnx", scam))
 	own := fixture.Foreign{Type: onnx.Int64, Columns: 2}.Bundle(t, nil)
 	assert.Equal(t, "fraud: review (score 0.881, model foreign@1)\n", succeed(t, "", "sms", "--model", own, "urgente"))
+}
+
+func TestCallsWholeAndFollowed(t *testing.T) {
+	c := fixture.Calls["zh"]
+	assert.Regexp(t, `^fraud: review \(score [01]\.\d{3}, model zh-call@\w+\)\n$`, succeed(t, "", "call", c.Scam))
+	lines := "喂\n" + c.Scam + "\n" + c.Scam + "\n"
+	assert.Regexp(t, `^ +1 +unknown .*\n +2 +fraud .*\n +2 +ALERT.*\n +3 +fraud .*\n$`, succeed(t, lines, "call", "--follow"))
+	assert.Regexp(t, `^.*"alert":false}\n.*"peak":{"label":"fraud".*"alert":true}\n.*"alert":false}\n$`, succeed(t, lines, "call", "--follow", "--json"))
+
+	table := "text,label\n" + c.Scam + ",fraud\n" + c.Honest + ",normal\n"
+	assert.Regexp(t, `alert within 400 characters +100.00%`, succeed(t, table, "eval", "--data", "-", "--model", "zh-call", "--live"))
+}
+
+func TestOtherLabelsAValidationFileAndStopWords(t *testing.T) {
+	dir := t.TempDir()
+	data := strings.NewReplacer(",normal", ",Family", ",fraud", ",Customs").Replace(labelledCSV(200, dataset.Normal, dataset.Fraud))
+	validation, stop, bundle := filepath.Join(dir, "dev.csv"), filepath.Join(dir, "stop.txt"), filepath.Join(dir, "bundle")
+	require.NoError(t, os.WriteFile(validation, []byte(data), 0o600))
+	require.NoError(t, os.WriteFile(stop, []byte("\ufeffHola\r\n\r\ncasa \r\n"), 0o600))
+	status, _, stderr := command(t, data, "train", "--lang", "es", "--data", "-", "--validation", validation, "--stop-words", stop, "--out", bundle, "--epochs", "8")
+	require.Zero(t, status, stderr)
+	assert.Contains(t, stderr, "for eval and export only")
+
+	model, err := models.Open(os.DirFS(bundle))
+	require.NoError(t, err)
+	assert.NotRegexp(t, "hola|casa", model.Vocabulary().String())
+	_, err = model.Classify(t.Context(), "hola casa")
+	assert.ErrorIs(t, err, registry.ErrTooLittle)
+	assert.Regexp(t, `accuracy +(9\d|100)\.`, succeed(t, "", "eval", "--data", validation, "--model", bundle))
+	_, _, stderr = command(t, "", "sms", "--model", bundle, "hola")
+	assert.Contains(t, stderr, "tells fraud from normal")
 }

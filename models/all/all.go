@@ -3,4 +3,8 @@
 //	import _ "github.com/dialsieve/dialsieve/models/all"
 package all
 
-import _ "github.com/dialsieve/dialsieve/models/ensms" // English text messages
+import (
+	_ "github.com/dialsieve/dialsieve/models/ensms"  // English text messages
+	_ "github.com/dialsieve/dialsieve/models/kocall" // Korean calls
+	_ "github.com/dialsieve/dialsieve/models/zhcall" // Chinese calls
+)

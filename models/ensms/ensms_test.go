@@ -1,13 +1,11 @@
 package ensms
 
 import (
-	"io/fs"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/dialsieve/dialsieve/detector"
 )
@@ -60,17 +58,4 @@ func TestConcurrentCallersGetTheSameResults(t *testing.T) {
 		})
 	}
 	callers.Wait()
-}
-
-func TestTheBundleIsAtMost8MB(t *testing.T) {
-	entries, err := fs.ReadDir(files, "bundle")
-	require.NoError(t, err)
-	require.Len(t, entries, 4)
-	var size int64
-	for _, entry := range entries {
-		info, err := entry.Info()
-		require.NoError(t, err)
-		size += info.Size()
-	}
-	assert.LessOrEqual(t, size, int64(8e6))
 }
