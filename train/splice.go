@@ -70,7 +70,7 @@ func (s *splicer) cut(call example) []int32 {
 // mingle may lend a stretch another call's greeting, and a few phrases from calls
 // of the other kind, so that no one phrase decides.
 func (s *splicer) mingle(ids []int32, normal bool) []int32 {
-	const mostBorrowed = 0.1
+	const mostBorrowed = 0.2
 	phrase := func(from []int32, longest int) []int32 { return from[:min(len(from), 1+s.rng.IntN(longest))] }
 	if s.chance(0.25) {
 		ids = slices.Concat(phrase(s.pick(s.calls).ids, greetingTokens), ids)

@@ -48,7 +48,11 @@ func learnWordVectors(ctx context.Context, table kernel.Matrix, data *corpus, o 
 	}
 	rng := rand.New(rand.NewPCG(o.Seed, streamWordVectors))
 	// A small corpus is read more often, up to about three million tokens in all.
+	// Calls have few labels for their many words, so they lean more on the vectors, and get ten times that.
 	epochs := min(30, max(5, int(3e6/max(1, m.tokens))))
+	if data.reading.Attends() {
+		epochs = min(15, max(5, int(3e7/max(1, m.tokens))))
+	}
 	progress := Progress{Stage: "word vectors", Total: epochs * len(examples)}
 	var kept []int32
 	for range epochs {
