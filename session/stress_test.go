@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -22,8 +23,9 @@ import (
 
 var requests = flag.Int64("requests", 30000, "the size of the stress test")
 
-// residentMB is 0 where there is no /proc.
+// residentMB leaves out garbage, which may pile up to the size of any dictionary that is loaded. It is 0 where there is no /proc.
 func residentMB() int {
+	debug.FreeOSMemory()
 	var size, resident int
 	statm, _ := os.ReadFile("/proc/self/statm")
 	_, _ = fmt.Sscan(string(statm), &size, &resident)
