@@ -48,8 +48,8 @@ func TestEveryRequestGetsOneAnswerThroughCancellingAndClose(t *testing.T) {
 	for caller := range uint64(64) {
 		callers.Go(func() {
 			rng := rand.New(rand.NewPCG(caller, 0))
-			for n := sent.Add(1); n <= *requests; n = sent.Add(1) {
-				if tenth := (*requests - 200) / 10; n%tenth == 0 {
+			for open := true; open; {
+				if n, tenth := sent.Add(1), *requests/10; n%tenth == 0 && n/tenth <= 10 {
 					if resident[n/tenth-1] = residentMB(); n/tenth == 10 {
 						assert.NoError(t, pool.Close())
 					}
@@ -67,8 +67,10 @@ func TestEveryRequestGetsOneAnswerThroughCancellingAndClose(t *testing.T) {
 					cancelled.Add(1)
 				case errors.Is(err, ErrClosed):
 					closed.Add(1)
+					open = false
 				default:
 					t.Errorf("text %d gave %v, %v", i, got, err)
+					return
 				}
 			}
 		})
@@ -77,7 +79,7 @@ func TestEveryRequestGetsOneAnswerThroughCancellingAndClose(t *testing.T) {
 
 	stats := pool.Stats()
 	t.Logf("%d right, %d cancelled, %d closed; resident MB at each tenth: %v", right.Load(), cancelled.Load(), closed.Load(), resident)
-	assert.Equal(t, *requests, right.Load()+cancelled.Load()+closed.Load())
+	assert.Equal(t, sent.Load(), right.Load()+cancelled.Load()+closed.Load())
 	assert.Equal(t, [3]int64{0, 0, closed.Load()}, [3]int64{int64(stats.Queued), int64(stats.Running), stats.Failed})
 	assert.Positive(t, min(right.Load(), stats.Cancelled, closed.Load()))
 	assert.LessOrEqual(t, resident[9], resident[4]+24)
