@@ -65,10 +65,15 @@ func unknown(why Reason) Result {
 // worse returns the result that is more like fraud, or a where they are equal. Unknown is the mildest.
 func worse(a, b Result) Result {
 	rank := func(r Result) int {
-		if r.Action == Block {
+		switch {
+		case r.Action == Block:
 			return 3
+		case r.Label == Fraud:
+			return 2
+		case r.Label == Normal, r.Label == Promo:
+			return 1
 		}
-		return map[Label]int{Normal: 1, Promo: 1, Fraud: 2}[r.Label]
+		return 0
 	}
 	if cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(b.Score, a.Score)) > 0 {
 		return b

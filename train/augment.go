@@ -20,16 +20,17 @@ const (
 
 // augment returns one epoch's varied copies of the examples.
 func (c *corpus) augment(examples []example, rng *rand.Rand) []example {
-	var varied []example
 	if c.reading.Attends() {
-		varied = newSplicer(c, examples, rng).all()
-	} else {
-		varied = slices.Clone(examples)
+		stretches := newSplicer(c, examples, rng).all()
+		for i, e := range stretches {
+			stretches[i].ids = c.hide(e.ids, rng)
+		}
+		return stretches
 	}
-	normal := c.normalOf(examples)
+	varied, normal := slices.Clone(examples), c.normalOf(examples)
 	for i, e := range varied {
 		parts := [2][]int32{e.ids}
-		if !c.reading.Attends() && len(normal) > 0 && rng.Float64() < joinedRows {
+		if len(normal) > 0 && rng.Float64() < joinedRows {
 			parts = [2][]int32{e.ids, e.ids}
 			parts[rng.IntN(2)] = normal[rng.IntN(len(normal))].ids
 		}

@@ -22,6 +22,9 @@ const (
 
 // thresholds judges the held-out rows. A call counts by the worst that it gets while it happens.
 func (r *run) thresholds(ctx context.Context, manifest models.Manifest) (t registry.Thresholds, err error) {
+	if r.Review > 0 && !r.AllowBlock {
+		return registry.Thresholds{Review: r.Review}, nil // There is nothing to measure.
+	}
 	manifest.Thresholds = registry.Thresholds{Review: 0.5}
 	model, err := models.New(manifest, r.data.vocabulary, r.network)
 	if err != nil {

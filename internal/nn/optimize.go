@@ -70,7 +70,9 @@ func (l *recurrent) optimized(tokens *embedding) *recurrent {
 		if w := d.state.weight; w.Rows*w.Cols > fitsInCache {
 			d.halves = kernel.NewHalves(w.Matrix)
 		}
-		if d.state, d.project = d.state.aligned(), d.input.aligned(); tokens != nil {
+		if d.state = d.state.aligned(); tokens == nil {
+			d.project = d.input.aligned()
+		} else {
 			table := kernel.NewMatrix(tokens.table.Rows, d.input.weight.Cols)
 			kernel.MatMul(table, kernel.Repeat(d.input.bias.Data, table.Rows), tokens.table.Matrix, d.input.weight.Matrix)
 			d.project = &embedding{&Param{Matrix: table}}
