@@ -1,6 +1,7 @@
 package dataset_test
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -129,4 +130,15 @@ func TestSpamIsFraudUnlessBothKindsAreLabelled(t *testing.T) {
 	rows := []dataset.Row{{Label: dataset.Spam}, {Label: dataset.Fraud}, {Label: dataset.Promo}}
 	assert.Equal(t, dataset.Fraud, dataset.ResolveSpam(rows[:2])[0].Label)
 	assert.Equal(t, dataset.Spam, dataset.ResolveSpam(rows)[0].Label)
+}
+
+func TestCorrectionsKnowRowsByTheirHashes(t *testing.T) {
+	corrections, err := dataset.ReadCorrections(strings.NewReader(fmt.Sprintf("SHA256;Label\r\n%X;Smishing\r\n", sha256.Sum256([]byte("win")))), "labels.csv")
+	require.NoError(t, err)
+	rows := []dataset.Row{{Text: "win", Label: dataset.Spam}, {Text: "sale", Label: dataset.Spam}}
+	require.NoError(t, corrections.Apply(rows))
+	assert.Equal(t, []dataset.Row{{Text: "win", Label: dataset.Fraud}, {Text: "sale", Label: dataset.Spam}}, rows)
+	assert.ErrorContains(t, corrections.Apply(rows[1:]), "no row has")
+	_, err = dataset.ReadCorrections(strings.NewReader("sha256,label\nabc,fraud\n"), "labels.csv")
+	assert.ErrorContains(t, err, "line 2")
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dialsieve/dialsieve/internal/runetable"
 	"github.com/dialsieve/dialsieve/tokenize"
 )
 
@@ -56,6 +57,11 @@ var scripts = [...]script{
 	{tables(unicode.Letter), "", "", 1}, // every other script
 }
 
+// scriptOf gives a place in scripts, or -1.
+var scriptOf = runetable.Table[int8]{Of: func(r rune) int8 {
+	return int8(slices.IndexFunc(scripts[:], func(s script) bool { return unicode.In(r, s.letters...) }))
+}}
+
 var tokenPool = sync.Pool{New: func() any { return new(tokenize.Tokens) }}
 
 // mainScript returns the script of most of the words, links left out. Links alone count
@@ -78,7 +84,7 @@ func mainScript(text string) *script {
 		}
 		for len(token) > 0 && token[0] != '<' {
 			r, size := utf8.DecodeRune(token)
-			if s := slices.IndexFunc(scripts[:], func(s script) bool { return unicode.In(r, s.letters...) }); s >= 0 {
+			if s := scriptOf.At(r); s >= 0 {
 				weights[s] += scripts[s].weight
 			}
 			token = token[size:]

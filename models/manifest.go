@@ -75,6 +75,8 @@ func (m Manifest) Check() error {
 		return fmt.Errorf("the model needs normalizer %d, and this dialsieve has %d: upgrade it or retrain", m.Normalizer, tokenize.NormalizerVersion)
 	case (m.ONNX == nil) == (m.Architecture.Name == ""):
 		return errors.New(`it needs either an "architecture" or an "onnx" section`)
+	case m.Architecture.HasBERT() && m.Window > m.Architecture.BERT.Longest():
+		return fmt.Errorf("the window is %d tokens, and its BERT reads at most %d", m.Window, m.Architecture.BERT.Longest())
 	case m.Buckets < 0 || m.Buckets > maxBuckets:
 		return fmt.Errorf("there are %d buckets: there must be from 0 to %d", m.Buckets, maxBuckets)
 	case len(m.Labels) < 2 || len(slices.Compact(slices.Sorted(slices.Values(m.Labels)))) < len(m.Labels):
@@ -96,9 +98,12 @@ func (m Manifest) JudgesFraud() bool {
 	return slices.Equal(labels, []string{"fraud", "normal"}) || slices.Equal(labels, []string{"fraud", "normal", "promo"})
 }
 
-// LoadTokenizer returns the model's, with its dictionary.
-func (m Manifest) LoadTokenizer() (tokenize.Tokenizer, error) {
+// LoadTokenizer returns the model's, with its dictionary. The vocabulary is nil while it is still to be learned.
+func (m Manifest) LoadTokenizer(vocabulary *tokenize.Vocabulary) (tokenize.Tokenizer, error) {
 	tokenizer, err := tokenize.Lookup(m.Tokenizer)
+	if user, ok := tokenizer.(tokenize.VocabularyUser); ok && vocabulary != nil {
+		tokenizer, err = user.Using(vocabulary)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func New(manifest Manifest, vocabulary *tokenize.Vocabulary, network nn.Layer) (
 	if err := manifest.Check(); err != nil {
 		return nil, err
 	}
-	tokenizer, err := manifest.LoadTokenizer()
+	tokenizer, err := manifest.LoadTokenizer(vocabulary)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -20,6 +21,7 @@ import (
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
+	"github.com/dialsieve/dialsieve/train"
 )
 
 // judgeAll shares the texts among some callers.
@@ -116,6 +118,9 @@ func TestEveryArchitectureAgreesOnCallsOfManyWindows(t *testing.T) {
 		}
 	}
 	for _, name := range arch.Names() {
+		if (arch.Spec{Name: name}).HasBERT() {
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			manifest := englishModel(t).Manifest()
 			manifest.Modality, manifest.Architecture, manifest.Tokenizer = registry.Call, arch.Spec{Name: name}, "words"
@@ -127,6 +132,31 @@ func TestEveryArchitectureAgreesOnCallsOfManyWindows(t *testing.T) {
 			model, err := models.New(manifest, vocabulary, network)
 			require.NoError(t, err)
 			requireAgreement(t, model, texts)
+		})
+	}
+}
+
+var bundleDir = flag.String("bundle", "", "a fine-tuned bundle's folder, in place of one that the test makes")
+
+func TestFineTunedBERTAgreesWithTheNativeEngine(t *testing.T) {
+	needLibrary(t)
+	rows, texts := fixture.Rows(1, 48, "normal", "fraud"), []string{"中", "4 !", strings.Repeat("aduana casa ", 20)}
+	for i, row := range rows[:20] {
+		texts = append(texts, row.Text[:2+i])
+	}
+	if *bundleDir != "" {
+		model, err := models.Open(os.DirFS(*bundleDir))
+		require.NoError(t, err)
+		requireAgreement(t, model, fixture.Texts(t, texts))
+		return
+	}
+	for name, folder := range map[string]func(testing.TB) string{"tiny": fixture.TinyBERT, "real": fixture.RealBERT} {
+		t.Run(name, func(t *testing.T) {
+			s := train.Defaults(registry.Key{Language: "es", Modality: registry.SMS})
+			s.Architecture.Name, s.BERT, s.Epochs, s.TunedLayers, s.LearningRate = "bert-charcnn", folder(t), 1, 1, 1e-3
+			result, err := train.Train(t.Context(), rows, train.Options{Settings: s})
+			require.NoError(t, err)
+			requireAgreement(t, result.Model, texts)
 		})
 	}
 }

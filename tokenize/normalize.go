@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/dialsieve/dialsieve/internal/runetable"
 )
 
 // NormalizerVersion is recorded in bundles. It changes whenever the same text would
@@ -24,7 +26,7 @@ func Blank(text string) bool {
 func appendNormalized(dst []byte, text string) []byte {
 	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		// Invisible characters go first, because they would keep a letter and its accent apart.
-		text = norm.NFKC.String(strings.Map(dropInvisible, text))
+		text = norm.NFKC.String(strings.Map(visible.At, text))
 	}
 	start, spaceDue := len(dst), false
 	for _, r := range text {
@@ -49,8 +51,10 @@ func fold(r rune) rune {
 	case r < 0x7f:
 		return max(r, ' ')
 	}
-	return foldWide(r)
+	return folded.At(r)
 }
+
+var folded = runetable.Table[rune]{Of: foldWide}
 
 func foldWide(r rune) rune {
 	const blankBraille = 0x2800
@@ -71,6 +75,8 @@ func foldWide(r rune) rune {
 	}
 	return r
 }
+
+var visible = runetable.Table[rune]{Of: dropInvisible}
 
 func dropInvisible(r rune) rune {
 	const softHyphen = 0xad // the first invisible character

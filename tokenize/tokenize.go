@@ -7,6 +7,7 @@ package tokenize
 
 import (
 	"fmt"
+	"strings"
 	"sync"
 	"unsafe"
 )
@@ -15,6 +16,11 @@ import (
 type Tokenizer interface {
 	// Tokenize appends the tokens of text to dst. No token is empty or holds a line break.
 	Tokenize(dst *Tokens, text string)
+}
+
+// VocabularyUser is a Tokenizer whose tokens depend on a model's vocabulary.
+type VocabularyUser interface {
+	Using(v *Vocabulary) (Tokenizer, error)
 }
 
 var (
@@ -29,14 +35,14 @@ func Register(name string, load func() (Tokenizer, error)) {
 	loaders[name] = sync.OnceValues(load)
 }
 
-// Lookup returns the tokeniser of that name. "words" and "english" are built in.
+// Lookup returns the tokeniser of that name. "words", "english", "characters" and "trigrams" are built in.
 func Lookup(name string) (Tokenizer, error) {
 	mutex.Lock()
 	load := loaders[name]
 	mutex.Unlock()
 	if load == nil {
-		if name == "korean" || name == "chinese" {
-			return nil, fmt.Errorf("unknown tokenizer %q: import _ \"github.com/dialsieve/dialsieve/tokenize/%[1]s\"", name)
+		if folder := strings.TrimSuffix(name, "-uncased"); folder == "korean" || folder == "chinese" || folder == "wordpiece" {
+			return nil, fmt.Errorf("unknown tokenizer %q: import _ \"github.com/dialsieve/dialsieve/tokenize/%s\"", name, folder)
 		}
 		return nil, fmt.Errorf("unknown tokenizer %q: import the package that registers it", name)
 	}

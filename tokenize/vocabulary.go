@@ -57,6 +57,15 @@ func (v *Vocabulary) ID(token string) (id int32, ok bool) {
 	return id, ok
 }
 
+// Tokens lists the tokens by id.
+func (v *Vocabulary) Tokens() []string {
+	tokens := make([]string, len(v.ids))
+	for token, id := range v.ids {
+		tokens[id] = token
+	}
+	return tokens
+}
+
 // WithUnknown returns a copy that gives unknown tokens another id, for a vocabulary from elsewhere.
 func (v *Vocabulary) WithUnknown(id int32) *Vocabulary {
 	other := *v

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dialsieve/dialsieve/internal/runetable"
 )
 
 // Words is the tokeniser "words", for languages that put spaces between their words.
@@ -20,6 +22,8 @@ type words struct {
 	// segmenter, if set, cuts up the runs of letters that are not western.
 	segmenter *Segmenter
 	own       *ownWords
+	// gram, if set, cuts each word into runs of so many characters.
+	gram int
 }
 
 func (w words) Tokenize(dst *Tokens, text string) {
@@ -66,16 +70,20 @@ func (s *scanner) classAt(at int) (c class, size int) {
 		return other, 1
 	}
 	r, size := utf8.DecodeRuneInString(s.text[at:])
+	return classes.At(r), size
+}
+
+var classes = runetable.Table[class]{Of: func(r rune) class {
 	switch {
 	case unicode.IsMark(r):
-		return mark, size
+		return mark
 	case !unicode.IsLetter(r):
-		return other, size
+		return other
 	case r < 0x530 || unicode.In(r, unicode.Latin, unicode.Greek):
-		return westernLetter, size
+		return westernLetter
 	}
-	return easternLetter, size
-}
+	return easternLetter
+}}
 
 // byteAt returns 0 outside the text.
 func (s *scanner) byteAt(at int) byte {
@@ -154,6 +162,10 @@ func (s *scanner) word(at, end int) int {
 	const longestWord = 96 // bytes
 	if end-at > longestWord && s.text[at] < utf8.RuneSelf {
 		s.out.Append("<code>")
+		return end
+	}
+	if s.gram > 0 {
+		s.out.appendGrams(s.text[at:end], s.gram)
 		return end
 	}
 	start := len(s.out.text)

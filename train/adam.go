@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 
+	"github.com/dialsieve/dialsieve/internal/bert"
 	"github.com/dialsieve/dialsieve/internal/kernel"
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/internal/parallel"
@@ -13,60 +14,95 @@ const (
 	epsilon      = 1e-8
 )
 
+// Fine-tuning is AdamW. Its rate rises over the first steps, and is higher for the layers that start at random.
+const (
+	weightDecay  = 0.01
+	warmUpSteps  = 20
+	newLayerRate = 20
+)
+
 // adam updates weights in blocks of rows, each on one core. A lookup table's rows move
 // only when a batch reads them, so a step's cost does not grow with the vocabulary.
 type adam struct {
 	*state
-	params []*nn.Param
-	rate   float64
-	blocks []block
+	params     []*nn.Param
+	rate       float64
+	fineTuning bool
+	blocks     []block
+	// spare has a gradient for each core.
+	spare chan *gradient
 }
 
-type block struct {
-	param, first int
-	grad         kernel.Matrix // zero between updates
-	touched      []bool
+type block struct{ param, first, rows int }
+
+// gradient is a block's. It is all zeros between uses.
+type gradient struct {
+	values  []float32
+	touched []bool
 }
 
 func newAdam(params []*nn.Param, s *state, settings Settings) *adam {
-	a := &adam{state: s, params: params, rate: settings.LearningRate}
+	a := &adam{state: s, params: params, rate: settings.LearningRate, fineTuning: settings.Architecture.HasBERT()}
+	const tableRows = 2048
+	largest := 0
 	for i, w := range params {
 		rows := 48
 		if w.Lookup {
-			rows = 2048
+			rows = tableRows
+		} else if w.Large() {
+			rows = 384
 		}
 		for first := 0; first < w.Rows && (!w.Lookup || !settings.FreezeEmbeddings); first += rows {
-			n := min(rows, w.Rows-first)
-			a.blocks = append(a.blocks, block{i, first, kernel.NewMatrix(n, w.Cols), make([]bool, n)})
+			a.blocks = append(a.blocks, block{i, first, min(rows, w.Rows-first)})
 		}
+		largest = max(largest, min(rows, w.Rows)*w.Cols)
+	}
+	a.spare = make(chan *gradient, parallel.Workers())
+	for range cap(a.spare) {
+		a.spare <- &gradient{make([]float32, largest), make([]bool, tableRows)}
 	}
 	return a
 }
 
 func (a *adam) update(passes []*nn.Pass) {
 	a.Steps++
-	rate := float32(a.rate * math.Sqrt(1-math.Pow(beta2, float64(a.Steps))) / (1 - math.Pow(beta1, float64(a.Steps))))
 	parallel.For(len(a.blocks), func(i int) {
-		b := &a.blocks[i]
+		b, g := a.blocks[i], <-a.spare
+		defer func() { a.spare <- g }()
 		w := a.params[b.param]
+		grad := kernel.Matrix{Data: g.values[:b.rows*w.Cols], Rows: b.rows, Cols: w.Cols, Stride: w.Cols}
 		for _, p := range passes {
-			p.AddGradient(w, b.first, b.grad, b.touched)
+			p.AddGradient(w, b.first, grad, g.touched)
+		}
+		rate, keep := a.pace(w)
+		move := func(row int, grad []float32) {
+			from, to := row*w.Cols, row*w.Cols+len(grad)
+			kernel.Adam(a.weights[b.param][from:to], grad, a.first[b.param][from:to], a.second[b.param][from:to], rate, beta1, beta2, epsilon, keep)
+			clear(grad)
 		}
 		if !w.Lookup {
-			a.move(b.param, b.first*w.Cols, b.grad.Data, rate)
+			move(b.first, grad.Data)
 			return
 		}
-		for row, touched := range b.touched {
+		for row, touched := range g.touched[:b.rows] {
 			if touched {
-				a.move(b.param, (b.first+row)*w.Cols, b.grad.Row(row), rate)
+				move(b.first+row, grad.Row(row))
 			}
 		}
-		clear(b.touched)
+		clear(g.touched)
 	})
 }
 
-func (a *adam) move(param, from int, grad []float32, rate float32) {
-	to := from + len(grad)
-	kernel.Adam(a.Weights[param][from:to], grad, a.First[param][from:to], a.Second[param][from:to], rate, beta1, beta2, epsilon)
-	clear(grad)
+// pace returns this step's rate, corrected for the moments' bias, and the share of a weight that decay leaves.
+func (a *adam) pace(w *nn.Param) (corrected, keep float32) {
+	rate, steps := a.rate, float64(a.Steps)
+	if keep = 1; a.fineTuning {
+		if rate *= min(1, steps/warmUpSteps); !bert.Owns(w) {
+			rate *= newLayerRate
+		}
+		if w.Rows > 1 { // Biases and gains do not decay.
+			keep = float32(1 - rate*weightDecay)
+		}
+	}
+	return float32(rate * math.Sqrt(1-math.Pow(beta2, steps)) / (1 - math.Pow(beta1, steps))), keep
 }

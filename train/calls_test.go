@@ -100,7 +100,7 @@ func TestPublishedVectorsMayBeFrozenOrTuned(t *testing.T) {
 		require.NoError(t, os.WriteFile(o.Embeddings, []byte(content), 0o600))
 		complete, err := o.complete()
 		require.NoError(t, err)
-		data, err := prepare(twoClasses, complete)
+		data, err := prepare(t.Context(), twoClasses, complete)
 		require.NoError(t, err)
 		vectors, err := complete.publishedVectors(data)
 		if err != nil {

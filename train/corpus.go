@@ -2,14 +2,13 @@ package train
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
-	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/internal/parallel"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
@@ -20,30 +19,37 @@ type example struct {
 	ids, respoken []int32
 	// credits says how right each class is: 1 for the row's label, or for both that spam may be, and otherwise 0.
 	credits []float64
-	weight  float64
+	// taught is a teacher's probability for each class, if there is one.
+	taught []float64
+	weight float64
 }
 
 // corpus is the rows as the network sees them.
 type corpus struct {
-	reading    fold.Reading
+	reading reading
+	// pretrained means that the vocabulary is BERT's.
+	pretrained bool
 	labels     []string
 	vocabulary *tokenize.Vocabulary
 	// words are the tokens by id. The buckets follow them.
 	words                []string
 	training, validation []example
 	heldRows             []dataset.Row
+	trainingRows         int
 }
 
-func (c *corpus) isNormal(e example) bool { return c.labels[0] == dataset.Normal && e.credits[0] > 0 }
+func (c *corpus) isNormal(e example) bool {
+	return c.labels[0] == dataset.Normal && e.credits[0] > 0 && e.credits[1] == 0
+}
 
 func (c *corpus) hasBuckets() bool { return c.vocabulary.Len() > len(c.words) }
 
-func prepare(rows []dataset.Row, o Options) (*corpus, error) {
-	tokenizer, err := o.manifest().LoadTokenizer()
+func prepare(ctx context.Context, rows []dataset.Row, o Options) (*corpus, error) {
+	tokenizer, err := o.manifest().LoadTokenizer(nil)
 	if err != nil {
 		return nil, err
 	}
-	c := &corpus{reading: o.manifest().Reading}
+	c := &corpus{reading: reading{o.manifest().Reading, 1024}}
 	kept, err := c.holdOut(rows, o)
 	if err != nil {
 		return nil, err
@@ -57,7 +63,13 @@ func prepare(rows []dataset.Row, o Options) (*corpus, error) {
 	if c.vocabulary, err = commonTokens(kept, tokens, o.Settings); err != nil {
 		return nil, err
 	}
-	c.words = strings.Split(strings.TrimSuffix(c.vocabulary.String(), "\n"), "\n")
+	if o.bert != nil {
+		if tokenizer, err = c.addPieces(o); err != nil {
+			return nil, err
+		}
+		tokens = tokenizeAll(tokenizer, kept, cleaned)
+	}
+	c.words = c.vocabulary.Tokens()
 	c.vocabulary = c.vocabulary.WithBuckets(o.Buckets)
 
 	var respoken []tokenize.Tokens
@@ -67,7 +79,13 @@ func prepare(rows []dataset.Row, o Options) (*corpus, error) {
 		})
 	}
 	c.training = c.examples(kept, tokens, respoken, balance(kept, sourceWeights(kept)))
-	c.validation = c.examples(c.heldRows, tokenizeAll(tokenizer, c.heldRows, asWritten), nil, validationWeights(c.heldRows, isCall))
+	if c.trainingRows = len(kept); o.Teacher != nil {
+		if err := c.distil(ctx, kept, tokenizer, o); err != nil {
+			return nil, err
+		}
+	}
+	c.training = withoutEmpty(c.training)
+	c.validation = withoutEmpty(c.examples(c.heldRows, tokenizeAll(tokenizer, c.heldRows, asWritten), nil, validationWeights(c.heldRows, isCall)))
 	if len(c.validation) == 0 {
 		return nil, fmt.Errorf("none of the %d rows held out for validation has any words", len(c.heldRows))
 	}
@@ -84,9 +102,17 @@ func (c *corpus) holdOut(rows []dataset.Row, o Options) (kept []dataset.Row, err
 	if err := checkRows(rows, o.Key.Modality); err != nil {
 		return nil, err
 	}
-	all := dataset.ResolveSpam(slices.Concat(rows, o.Validation))
+	all := slices.Concat(rows, o.Validation)
+	if o.Teacher == nil || !slices.Contains(o.Teacher.Manifest().Labels, dataset.Promo) {
+		all = dataset.ResolveSpam(all)
+	}
 	kept, c.heldRows = all[:len(rows)], all[len(rows):]
-	if c.labels, err = classesOf(kept); err != nil {
+	if o.Teacher != nil {
+		c.labels, err = teachersClasses(kept, o)
+	} else {
+		c.labels, err = classesOf(kept)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if len(c.heldRows) == 0 {
@@ -132,7 +158,11 @@ func tokenizeAll(tokenizer tokenize.Tokenizer, rows []dataset.Row, rewrite func(
 	return tokens
 }
 
-// examples leaves out rows without tokens, which no model is asked about.
+// withoutEmpty leaves out rows without tokens, which no model is asked about.
+func withoutEmpty(examples []example) []example {
+	return slices.DeleteFunc(examples, func(e example) bool { return len(e.ids) == 0 })
+}
+
 func (c *corpus) examples(rows []dataset.Row, tokens, respoken []tokenize.Tokens, weights []float64) (examples []example) {
 	credits := creditsOf(c.labels)
 	for i, row := range rows {
@@ -140,9 +170,7 @@ func (c *corpus) examples(rows []dataset.Row, tokens, respoken []tokenize.Tokens
 		if respoken != nil {
 			e.respoken = c.vocabulary.AppendIDs(nil, &respoken[i])
 		}
-		if len(e.ids) > 0 {
-			examples = append(examples, e)
-		}
+		examples = append(examples, e)
 	}
 	return examples
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/internal/bert"
 	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/models/arch"
@@ -30,11 +31,16 @@ type Settings struct {
 	// Buckets is the number of FastText's subword vectors, 4096 if it is 0.
 	Buckets int
 
+	// BERT is the Hugging Face folder that bert-charcnn starts from. TunedLayers
+	// is how many of its top layers learn. With 0 they all do, and its embeddings too.
+	BERT        string
+	TunedLayers int
+
 	// Training stops after Epochs, or once Patience of them have not improved on validation.
+	// Epochs, BatchSize and LearningRate are the architecture's own where they are 0.
 	Epochs, Patience int
 	BatchSize        int
-	// LearningRate is the architecture's own if it is 0.
-	LearningRate float64
+	LearningRate     float64
 	// MinGroups is how many distinct groups a token must occur in to enter the vocabulary.
 	// It keeps people's names out of the bundle.
 	MinGroups int
@@ -61,7 +67,7 @@ const (
 func Defaults(key registry.Key) Settings {
 	return Settings{
 		Key: key, Seed: 1,
-		Epochs: 30, Patience: 6, BatchSize: 32, MinGroups: 3, MinSources: 1, FalseAlarms: 0.01,
+		Patience: 6, MinGroups: 3, MinSources: 1, FalseAlarms: 0.01,
 	}
 }
 
@@ -70,6 +76,8 @@ type Options struct {
 	Settings
 	// Validation, if there is any, takes the place of the rows that would be held out.
 	Validation []dataset.Row
+	// Teacher, if set, is a model whose scores are learned beside the labels. Its classes become the student's.
+	Teacher *models.Model
 	// Name defaults to the key, such as "en-sms", and Version to a digest of the weights.
 	Name, Version string
 	// Checkpoint is a file that is rewritten after each epoch. If it is there at the start,
@@ -77,11 +85,13 @@ type Options struct {
 	Checkpoint string
 	// Progress, if set, is called on the goroutine that called Train.
 	Progress func(Progress)
+
+	bert *bert.Checkpoint
 }
 
 // Progress is how far one stage has come.
 type Progress struct {
-	// Stage is "word vectors", or an epoch, such as "epoch 3".
+	// Stage is "teacher's scores", "word vectors", or an epoch, such as "epoch 3".
 	Stage       string
 	Done, Total int
 	// ValidationLoss is the last finished epoch's, or 0 before there is one.
@@ -107,9 +117,16 @@ func (o Options) complete() (Options, error) {
 			o.Architecture.Name = "att-cnn-bilstm"
 		}
 	}
+	if o.Architecture, err = o.Architecture.Complete(); err != nil {
+		return o, err
+	}
+	if err := o.openBERT(); err != nil {
+		return o, err
+	}
 	recipe := o.Architecture.Recipe()
+	o.Epochs, o.BatchSize = cmp.Or(o.Epochs, recipe.Epochs, 30), cmp.Or(o.BatchSize, recipe.BatchSize, 32)
 	o.LearningRate = cmp.Or(o.LearningRate, recipe.LearningRate, 0.002)
-	if o.Embeddings == "" {
+	if o.Embeddings == "" && o.bert == nil {
 		if o.Embeddings = Word2Vec; recipe.Subwords || language == "ko" || language == "zh" {
 			o.Embeddings = FastText
 		}
@@ -134,9 +151,6 @@ func (o Options) complete() (Options, error) {
 			return o, err
 		}
 	}
-	if o.Architecture, err = o.Architecture.Complete(); err != nil {
-		return o, err
-	}
 	trial := o.manifest()
 	trial.Labels, trial.Calibration = []string{"a", "b"}, models.Uncalibrated(2)
 	return o, trial.Check()
@@ -148,6 +162,9 @@ func (o Options) manifest() models.Manifest {
 	reading := fold.Reading{Window: 128}
 	if o.Key.Modality == registry.Call {
 		reading = fold.Reading{Window: 128, Span: 6, MinTokens: 10}
+	}
+	if o.bert != nil {
+		reading.Window = min(bertWindow, o.bert.Longest())
 	}
 	return models.Manifest{
 		Info:         registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key},

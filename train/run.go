@@ -18,45 +18,50 @@ type run struct {
 	state
 	Options
 	network nn.Layer
+	params  []*nn.Param
 	data    *corpus
 	stepper *stepper
 }
 
-// state is what a checkpoint holds. Its weights have one slice for each parameter.
+// state is what a checkpoint holds. Its weights have one slice for each parameter that is not frozen.
 type state struct {
+	history
+	weights [][]float32
+	// first and second are Adam's moments.
+	first, second [][]float32
+	// average follows weights slowly, and is steadier. It is what is validated, and best is its best so far.
+	average, best [][]float32
+}
+
+type history struct {
 	// Fingerprint stands for the data and settings.
 	Fingerprint string
 	Losses      []float64
 	Steps       int
-	Weights     [][]float32
-	// First and Second are Adam's moments.
-	First, Second [][]float32
-	// Average follows Weights slowly, and is steadier. It is what is validated, and Best is its best so far.
-	Average, Best [][]float32
 }
 
 func newRun(network nn.Layer, data *corpus, o Options) *run {
 	r := &run{Options: o, network: network, data: data}
-	for _, w := range network.Params() {
-		r.Weights = append(r.Weights, w.Data)
-		r.First = append(r.First, make([]float32, len(w.Data)))
-		r.Second = append(r.Second, make([]float32, len(w.Data)))
+	r.params = slices.DeleteFunc(network.Params(), func(w *nn.Param) bool { return w.Frozen })
+	for _, w := range r.params {
+		r.weights = append(r.weights, w.Data)
+		for _, set := range []*[][]float32{&r.first, &r.second, &r.average, &r.best} {
+			*set = append(*set, make([]float32, len(w.Data)))
+		}
 	}
-	r.stepper = newStepper(network, data.reading, newAdam(network.Params(), &r.state, o.Settings))
+	r.stepper = newStepper(network, data.reading, newAdam(r.params, &r.state, o.Settings))
 	return r
 }
 
-func cloneWeights(weights [][]float32) [][]float32 {
-	clones := make([][]float32, len(weights))
-	for i, w := range weights {
-		clones[i] = slices.Clone(w)
+func copyWeights(to, from [][]float32) {
+	for i := range to {
+		copy(to[i], from[i])
 	}
-	return clones
 }
 
 // use points the network at a set of weights.
 func (r *run) use(weights [][]float32) {
-	for i, w := range r.network.Params() {
+	for i, w := range r.params {
 		w.Data = weights[i]
 	}
 }
@@ -75,30 +80,32 @@ func (r *run) fit(ctx context.Context, vectors *published) error {
 		return err
 	}
 	if len(r.Losses) == 0 {
-		if table := r.network.Params()[0].Matrix; vectors != nil {
+		if table := r.params[0].Matrix; vectors != nil {
 			vectors.fill(table)
-		} else if err := learnWordVectors(ctx, table, r.data, r.Options); err != nil {
-			return err
+		} else if !r.data.pretrained {
+			if err := learnWordVectors(ctx, table, r.data, r.Options); err != nil {
+				return err
+			}
 		}
-		r.Average = cloneWeights(r.Weights)
+		copyWeights(r.average, r.weights)
 	}
 	for len(r.Losses) < r.Epochs && len(r.Losses)-r.bestEpoch() < r.Patience {
 		if err := r.epoch(ctx); err != nil {
 			return err
 		}
-		r.use(r.Average)
+		r.use(r.average)
 		_, loss := calibrate(r.data.validation, r.logits(r.data.validation))
-		if math.IsNaN(loss) || slices.ContainsFunc(r.Average, overflowsHalves) {
+		if math.IsNaN(loss) || slices.ContainsFunc(r.average, overflowsHalves) {
 			return errors.New("training diverged: lower the learning rate")
 		}
 		if r.Losses = append(r.Losses, loss); r.bestEpoch() == len(r.Losses) {
-			r.Best = cloneWeights(r.Average)
+			copyWeights(r.best, r.average)
 		}
 		if err := r.saveCheckpoint(); err != nil {
 			return err
 		}
 	}
-	r.use(r.Best)
+	r.use(r.best)
 	return nil
 }
 
@@ -107,7 +114,7 @@ func overflowsHalves(weights []float32) bool {
 }
 
 func (r *run) epoch(ctx context.Context) error {
-	r.use(r.Weights)
+	r.use(r.weights)
 	rng := rand.New(rand.NewPCG(r.Seed, streamFirstEpoch+uint64(len(r.Losses))))
 	examples := r.data.augment(r.data.training, rng)
 	rng.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
@@ -133,9 +140,9 @@ func (r *run) followAverage(examples int) {
 	steps := (examples + r.BatchSize - 1) / r.BatchSize
 	if interval := max(1, steps/updatesPerEpoch); r.Steps%interval == 0 {
 		rate := max(1/float32(steps), 1/float32(r.Steps)) * float32(interval)
-		for i, average := range r.Average {
+		for i, average := range r.average {
 			kernel.Scale(average, 1-rate)
-			kernel.AddScaled(average, r.Weights[i], rate)
+			kernel.AddScaled(average, r.weights[i], rate)
 		}
 	}
 }
@@ -148,7 +155,7 @@ func (r *run) logits(examples []example) [][]float32 {
 	workers := parallel.Workers()
 	parallel.For(workers, func(worker int) {
 		var pass nn.Pass
-		b := batch{Reading: r.data.reading}
+		b := batch{reading: r.data.reading}
 		for first := worker * batchSize; first < len(examples); first += workers * batchSize {
 			part := examples[first:min(first+batchSize, len(examples))]
 			b.fill(part)

@@ -26,7 +26,7 @@ func newSplicer(c *corpus, calls []example, rng *rand.Rand) *splicer {
 func (s *splicer) all() (stretches []example) {
 	for _, call := range s.calls {
 		for range int(math.Sqrt(float64(max(1, 2*len(call.ids)/s.longest)))) {
-			stretches = append(stretches, example{ids: s.join(s.cut(call)), credits: call.credits, weight: call.weight})
+			stretches = append(stretches, example{ids: s.join(s.cut(call)), credits: call.credits, taught: call.taught, weight: call.weight})
 		}
 	}
 	return stretches

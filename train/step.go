@@ -9,9 +9,15 @@ import (
 	"github.com/dialsieve/dialsieve/models"
 )
 
+// reading is how a model reads, with the most of a message that training shows it.
+type reading struct {
+	fold.Reading
+	longestMessage int
+}
+
 // batch is examples as the network reads them.
 type batch struct {
-	fold.Reading
+	reading
 	windows [][]int32
 	// Example i has the windows from starts[i] up to starts[i+1].
 	starts []int
@@ -20,13 +26,12 @@ type batch struct {
 // fill gives a message as one window, since no one part of it is known to show its
 // label. Of a very long one it gives the start, which bounds a step's memory.
 func (b *batch) fill(examples []example) {
-	const longestMessage = 1024
 	b.windows, b.starts = b.windows[:0], append(b.starts[:0], 0)
 	for _, e := range examples {
 		if b.Attends() {
 			b.windows = b.Append(b.windows, e.ids)
 		} else {
-			b.windows = append(b.windows, e.ids[:min(len(e.ids), longestMessage)])
+			b.windows = append(b.windows, e.ids[:min(len(e.ids), b.longestMessage)])
 		}
 		b.starts = append(b.starts, len(b.windows))
 	}
@@ -53,10 +58,10 @@ type stepper struct {
 	seeds   []uint64
 }
 
-func newStepper(network nn.Layer, reading fold.Reading, optimizer *adam) *stepper {
+func newStepper(network nn.Layer, r reading, optimizer *adam) *stepper {
 	s := &stepper{network: network, adam: optimizer}
 	for range parallel.Workers() {
-		s.passes, s.batches = append(s.passes, new(nn.Pass)), append(s.batches, batch{Reading: reading})
+		s.passes, s.batches = append(s.passes, new(nn.Pass)), append(s.batches, batch{reading: r})
 	}
 	return s
 }

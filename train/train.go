@@ -40,6 +40,7 @@ const (
 	streamFirstEpoch
 	streamSpeech = 1<<32 + iota
 	streamValidation
+	streamVariants
 )
 
 // Train holds out an eighth of the rows by group, unless it is given validation rows, learns from the rest, and sets the
@@ -49,7 +50,7 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	data, err := prepare(rows, o)
+	data, err := prepare(ctx, rows, o)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +62,11 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 	network, err := o.Architecture.Build(data.vocabulary.Len(), manifest.Outputs(len(data.labels)))
 	if err != nil {
 		return nil, err
+	}
+	if o.bert != nil {
+		if err := o.bert.Load(network.Params(), o.TunedLayers); err != nil {
+			return nil, err
+		}
 	}
 	nn.Randomize(network, rand.New(rand.NewPCG(o.Seed, streamWeights)))
 	run := newRun(network, data, o)
@@ -82,16 +88,16 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 	outcomes, err := evaluate.RunModel(ctx, model, data.heldRows)
 	return &Result{
 		Model: model, Settings: o.Settings, Validation: evaluate.Summarize(outcomes),
-		TrainingRows: len(data.training), BestEpoch: run.bestEpoch(), Losses: run.Losses,
+		TrainingRows: data.trainingRows, BestEpoch: run.bestEpoch(), Losses: run.Losses,
 	}, err
 }
 
 // publishedVectors reads the file that Embeddings names, if it names one. Its vectors' size becomes the embedding's.
 func (o Options) publishedVectors(data *corpus) (*published, error) {
-	if o.Embeddings == Word2Vec || o.Embeddings == FastText {
+	if o.bert != nil || o.Embeddings == Word2Vec || o.Embeddings == FastText {
 		return nil, nil
 	}
-	tokenizer, err := o.manifest().LoadTokenizer()
+	tokenizer, err := o.manifest().LoadTokenizer(nil)
 	if err != nil {
 		return nil, err
 	}

@@ -137,7 +137,7 @@ func TestUnusableRowsAndSettingsGetClearErrors(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 	for want, change := range map[string]func(*Options){
-		"at least 1":      func(o *Options) { o.BatchSize = 0 },
+		"at least 1":      func(o *Options) { o.BatchSize = -1 },
 		"learning rate":   func(o *Options) { o.LearningRate = math.NaN() },
 		"false alarms":    func(o *Options) { o.FalseAlarms = 2 },
 		"no spaces":       func(o *Options) { o.Key.Language = "th" },
@@ -157,7 +157,7 @@ func TestWordsOfFewGroupsOrOneInboxStayOutOfTheVocabulary(t *testing.T) {
 	for i := range 40 {
 		rows = append(rows, dataset.Row{Text: fmt.Sprint("hola zzprivate ", i), Label: dataset.Normal, Group: fmt.Sprint(i % 2)})
 	}
-	data, err := prepare(rows, Options{Settings: Settings{Tokenizer: "words", MinGroups: 3}})
+	data, err := prepare(t.Context(), rows, Options{Settings: Settings{Tokenizer: "words", MinGroups: 3}})
 	require.NoError(t, err)
 	assert.Contains(t, data.vocabulary.String(), "\nabuela\n")
 	assert.NotContains(t, data.vocabulary.String(), "zzprivate")
@@ -167,7 +167,7 @@ func TestWordsOfFewGroupsOrOneInboxStayOutOfTheVocabulary(t *testing.T) {
 			rows[i].Source = "one"
 		}
 	}
-	data, err = prepare(rows, Options{Settings: Settings{Tokenizer: "words", MinGroups: 3, MinSources: 2}})
+	data, err = prepare(t.Context(), rows, Options{Settings: Settings{Tokenizer: "words", MinGroups: 3, MinSources: 2}})
 	require.NoError(t, err)
 	assert.Contains(t, data.vocabulary.String(), "\ncena\n")
 	assert.Contains(t, data.vocabulary.String(), "\naduana\n")
@@ -195,8 +195,11 @@ func TestWordsOfOneTopicGetSimilarVectors(t *testing.T) {
 }
 
 func TestLossSlopesMatchFiniteDifferences(t *testing.T) {
-	for _, credits := range [][]float64{{1, 0, 0}, {0, 0.3, 1}} {
-		e, logits, slopes := example{credits: credits, weight: 1.5}, []float32{0.3, -1, 2}, make([]float64, 3)
+	for _, e := range []example{
+		{credits: []float64{1, 0, 0}, weight: 1.5}, {credits: []float64{0, 0.3, 1}, weight: 1.5},
+		{credits: []float64{0, 1, 1}, taught: []float64{0.1, 0.7, 0.2}, weight: 1.5},
+	} {
+		logits, slopes := []float32{0.3, -1, 2}, make([]float64, 3)
 		loss := e.loss(slopes, models.Uncalibrated(3), logits)
 		for class, slope := range slopes {
 			shifted := models.Uncalibrated(3)
@@ -268,7 +271,7 @@ func BenchmarkTraining(b *testing.B) {
 					batch[i].ids = append(batch[i].ids, rng.Int32N(8000))
 				}
 			}
-			r := newRun(network, &corpus{reading: fold.Reading{Window: length}}, Options{Settings: Settings{LearningRate: 1e-5}})
+			r := newRun(network, &corpus{reading: reading{fold.Reading{Window: length}, length}}, Options{Settings: Settings{LearningRate: 1e-5}})
 			for range 3 { // The scratch space grows to its size.
 				r.stepper.step(batch, rng)
 			}

@@ -37,7 +37,7 @@ func evalCommand() *cobra.Command {
   dialsieve eval --data labelled.csv --arch cnn-bigru --folds 5`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			rows, err := f.data.labelledRows(cmd, f.data.paths)
+			rows, err := f.data.correctedRows(cmd)
 			if err != nil {
 				return err
 			}
@@ -100,6 +100,9 @@ func (f *evalFlags) runModel(cmd *cobra.Command, rows []dataset.Row) ([]evaluate
 
 func (f *evalFlags) crossValidate(cmd *cobra.Command, rows []dataset.Row) ([]evaluate.Outcome, error) {
 	f.settings.Key.Language = cmp.Or(f.language, "en")
+	if err := findBERT(&f.settings); err != nil {
+		return nil, err
+	}
 	return evaluate.CrossValidate(cmd.Context(), rows, f.folds, f.settings.Seed, func(ctx context.Context, fold int, rest []dataset.Row) (registry.Model, error) {
 		progress := showProgress(cmd, fmt.Sprintf("fold %d of %d: ", fold+1, f.folds))
 		result, err := train.Train(ctx, rest, train.Options{Settings: f.settings, Progress: progress})

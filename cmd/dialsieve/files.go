@@ -15,8 +15,9 @@ import (
 // fileFlags is how every command names and reads a file of rows.
 type fileFlags struct {
 	// path is the file being read. paths are a labelled set's.
-	path  string
-	paths []string
+	path        string
+	paths       []string
+	corrections string
 	dataset.Options
 }
 
@@ -32,6 +33,7 @@ func (f *fileFlags) addLabelled(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.paths, "data", nil, "labelled `FILE`: JSON Lines, CSV or TSV, or - for standard input; repeat it for several")
 	cmd.Flags().StringVar(&f.LabelColumn, "label-column", "", "the label column's name, or its number if there is no header")
 	cmd.Flags().StringToStringVar(&f.Relabel, "relabel", nil, "rename labels, such as promo=fraud")
+	cmd.Flags().StringVar(&f.corrections, "labels", "", "`FILE` of other labels for some rows, with the columns sha256 (of the text) and label")
 	cobra.CheckErr(cmd.MarkFlagRequired("data"))
 }
 
@@ -63,6 +65,21 @@ func (f *fileFlags) labelledRows(cmd *cobra.Command, paths []string) (all []data
 		}
 	}
 	return all, nil
+}
+
+// correctedRows reads --data, and applies any --labels.
+func (f *fileFlags) correctedRows(cmd *cobra.Command) ([]dataset.Row, error) {
+	rows, err := f.labelledRows(cmd, f.paths)
+	if f.path = f.corrections; err != nil || f.path == "" {
+		return rows, err
+	}
+	return rows, f.read(cmd, func(r io.Reader) error {
+		corrections, err := dataset.ReadCorrections(r, f.path)
+		if err != nil {
+			return err
+		}
+		return corrections.Apply(rows)
+	})
 }
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }

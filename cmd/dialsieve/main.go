@@ -38,7 +38,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(smsCommand(), callCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand())
+	root.AddCommand(smsCommand(), callCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand(), pullCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

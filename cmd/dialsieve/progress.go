@@ -11,24 +11,39 @@ import (
 	"github.com/dialsieve/dialsieve/train"
 )
 
-// showProgress returns a callback that draws a bar for each stage, or nil if standard error is no terminal.
-func showProgress(cmd *cobra.Command, prefix string) func(train.Progress) {
-	stderr, _ := cmd.ErrOrStderr().(*os.File)
-	if !isTerminal(stderr) {
-		return nil
+// bars draws one for each stage of long work, if standard error is a terminal.
+type bars struct {
+	terminal *os.File
+	inBytes  bool
+	stage    string
+	bar      *progressbar.ProgressBar
+}
+
+func newBars(cmd *cobra.Command, inBytes bool) *bars {
+	if stderr, _ := cmd.ErrOrStderr().(*os.File); isTerminal(stderr) {
+		return &bars{terminal: stderr, inBytes: inBytes}
 	}
-	var bar *progressbar.ProgressBar
-	var stage string
+	return &bars{}
+}
+
+func (b *bars) show(stage string, done, total int64) {
+	if b.terminal == nil {
+		return
+	}
+	if stage != b.stage {
+		b.stage = stage
+		b.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(b.terminal), progressbar.OptionSetDescription(stage),
+			progressbar.OptionShowBytes(b.inBytes), progressbar.OptionSetWidth(20), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	}
+	_ = b.bar.Set64(done) // The work matters more than its bar.
+}
+
+func showProgress(cmd *cobra.Command, prefix string) func(train.Progress) {
+	b := newBars(cmd, false)
 	return func(p train.Progress) {
-		if p.Stage != stage {
-			stage = p.Stage
-			title := prefix + stage
-			if p.ValidationLoss > 0 {
-				title += fmt.Sprintf(" (validation loss %.4f)", p.ValidationLoss)
-			}
-			bar = progressbar.NewOptions(p.Total, progressbar.OptionSetWriter(stderr), progressbar.OptionSetDescription(title),
-				progressbar.OptionSetWidth(20), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+		if p.ValidationLoss > 0 {
+			p.Stage += fmt.Sprintf(" (validation loss %.4f)", p.ValidationLoss)
 		}
-		_ = bar.Set(p.Done) // Training matters more than its bar.
+		b.show(prefix+p.Stage, int64(p.Done), int64(p.Total))
 	}
 }

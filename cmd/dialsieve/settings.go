@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/dialsieve/dialsieve/dataset"
+	"github.com/dialsieve/dialsieve/hub"
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/train"
@@ -26,10 +27,12 @@ func settingsFlags(s *train.Settings) *pflag.FlagSet {
 	flags.StringVar(&s.Embeddings, "embeddings", "", "word2vec, fasttext, or a `FILE.vec` of published vectors (default: by language and architecture)")
 	flags.BoolVar(&s.FreezeEmbeddings, "freeze-embeddings", false, "keep the word vectors as they start")
 	flags.IntVar(&s.Buckets, "buckets", 0, "the number of fasttext's subword vectors (default 4096)")
+	flags.StringVar(&s.BERT, "bert", "", "bert-charcnn's BERT: a pulled repository's `NAME`, or a folder (default "+hub.Multilingual+")")
+	flags.IntVar(&s.TunedLayers, "tune-layers", 0, "train only the top `N` of BERT's layers (default: all, and its embeddings)")
 	flags.Uint64Var(&s.Seed, "seed", s.Seed, "seed for every random choice")
-	flags.IntVar(&s.Epochs, "epochs", s.Epochs, "the most passes over the rows")
+	flags.IntVar(&s.Epochs, "epochs", 0, "the most passes over the rows (default 30, or 3 for bert-charcnn)")
 	flags.IntVar(&s.Patience, "patience", s.Patience, "stop after this many epochs without improvement")
-	flags.IntVar(&s.BatchSize, "batch", s.BatchSize, "rows in a step")
+	flags.IntVar(&s.BatchSize, "batch", 0, "rows in a step (default 32, or 16 for bert-charcnn)")
 	flags.Float64Var(&s.LearningRate, "rate", 0, "Adam's learning rate (default: the architecture's)")
 	flags.IntVar(&s.MinGroups, "min-groups", s.MinGroups, "keep only tokens that occur in this many distinct groups of rows")
 	flags.IntVar(&s.MinSources, "min-sources", s.MinSources, "keep only tokens that occur in this many sources, or in fraud")

@@ -19,10 +19,10 @@ const checkpointFile = "training.checkpoint"
 // trainCommand takes the whole command line, for the model card.
 func trainCommand(commandLine []string) *cobra.Command {
 	var (
-		data           fileFlags
-		options        train.Options
-		dir, notesPath string
-		validation     []string
+		data                    fileFlags
+		options                 train.Options
+		dir, notesPath, teacher string
+		validation              []string
 	)
 	cmd := &cobra.Command{
 		Use:     "train --data FILE --out DIR",
@@ -31,12 +31,20 @@ func trainCommand(commandLine []string) *cobra.Command {
 		Example: "  dialsieve train --modality sms --lang es --data labelled.csv --out es-sms",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			rows, err := data.labelledRows(cmd, data.paths)
+			rows, err := data.correctedRows(cmd)
 			if err != nil {
 				return err
 			}
 			if options.Validation, err = data.labelledRows(cmd, validation); err != nil {
 				return err
+			}
+			if err := findBERT(&options.Settings); err != nil {
+				return err
+			}
+			if teacher != "" {
+				if options.Teacher, err = openModel(teacher); err != nil {
+					return err
+				}
 			}
 			var notes []byte
 			if notesPath != "" {
@@ -72,6 +80,7 @@ func trainCommand(commandLine []string) *cobra.Command {
 	flags.AddFlagSet(settingsFlags(&options.Settings))
 	flags.StringVar(&options.Key.Language, "lang", "en", "the rows' language `TAG`")
 	flags.StringArrayVar(&validation, "validation", nil, "labelled `FILE` to validate on, in place of an eighth of the rows")
+	flags.StringVar(&teacher, "teacher", "", "a bundle's folder, `DIR`, whose scores are learned beside the labels")
 	flags.StringVar(&dir, "out", "", "the bundle's folder, `DIR`; a bundle that is there is replaced")
 	flags.StringVar(&options.Name, "name", "", "the model's name (default: its key, such as en-sms)")
 	flags.StringVar(&options.Version, "version", "", "the model's version (default: a digest of its weights)")

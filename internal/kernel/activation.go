@@ -64,6 +64,31 @@ func tanhGradGo(dx, dy, y []float32) {
 	}
 }
 
+// GELU sets y to x times the standard normal distribution's share below x.
+func GELU(y, x []float32) {
+	mustFit(len(x) == len(y))
+	active.gelu(y, x)
+}
+
+func geluGo(y, x []float32) {
+	for i := range y {
+		y[i] = x[i] * float32(math.Erfc(-float64(x[i])/math.Sqrt2)/2)
+	}
+}
+
+// GELUGrad adds dy to dx, times the slope where the input is x.
+func GELUGrad(dx, dy, x []float32) {
+	mustFit(len(dy) == len(dx) && len(x) == len(dx))
+	active.geluGrad(dx, dy, x)
+}
+
+func geluGradGo(dx, dy, x []float32) {
+	for i := range dx {
+		at := float64(x[i])
+		dx[i] += dy[i] * float32(math.Erfc(-at/math.Sqrt2)/2+at*math.Exp(-at*at/2)/math.Sqrt(2*math.Pi))
+	}
+}
+
 // Softmax turns scores into shares of 1, in place.
 func Softmax(y []float32) {
 	top, sum := y[0], float32(0)

@@ -116,6 +116,9 @@ func tile1x11AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *flo
 func tile1x12AVX2Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
 
 //go:noescape
+func transposeAVX2(dst *float32, dstRow int, src *float32, srcRow int, blocks int)
+
+//go:noescape
 func addScaledAVX2(y []float32, x []float32, a float32)
 
 //go:noescape
@@ -131,7 +134,7 @@ func maximumAVX2(y []float32, a []float32, b []float32)
 func dotAVX2(a []float32, b []float32) float32
 
 //go:noescape
-func adamAVX2(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32)
+func adamAVX2(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32, keep float32)
 
 //go:noescape
 func reluAVX2(y []float32, x []float32)
@@ -147,6 +150,12 @@ func tanhAVX2(y []float32, x []float32)
 
 //go:noescape
 func tanhGradAVX2(dx []float32, dy []float32, y []float32)
+
+//go:noescape
+func geluAVX2(y []float32, x []float32)
+
+//go:noescape
+func geluGradAVX2(dx []float32, dy []float32, x []float32)
 
 //go:noescape
 func expAVX2(y []float32, shift float32)
@@ -416,6 +425,9 @@ func tile1x29AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *f
 func tile1x30AVX512Halves(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *uint16, bRow int, depth int, tail int)
 
 //go:noescape
+func transposeAVX512(dst *float32, dstRow int, src *float32, srcRow int, blocks int)
+
+//go:noescape
 func addScaledAVX512(y []float32, x []float32, a float32)
 
 //go:noescape
@@ -431,7 +443,7 @@ func maximumAVX512(y []float32, a []float32, b []float32)
 func dotAVX512(a []float32, b []float32) float32
 
 //go:noescape
-func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32)
+func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32, keep float32)
 
 //go:noescape
 func reluAVX512(y []float32, x []float32)
@@ -447,6 +459,12 @@ func tanhAVX512(y []float32, x []float32)
 
 //go:noescape
 func tanhGradAVX512(dx []float32, dy []float32, y []float32)
+
+//go:noescape
+func geluAVX512(y []float32, x []float32)
+
+//go:noescape
+func geluGradAVX512(dx []float32, dy []float32, x []float32)
 
 //go:noescape
 func expAVX512(y []float32, shift float32)

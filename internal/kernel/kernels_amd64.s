@@ -3635,6 +3635,82 @@ partial:
 	VZEROUPPER
 	RET
 
+// func transposeAVX2(dst *float32, dstRow int, src *float32, srcRow int, blocks int)
+// Requires: AVX
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstRow+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src+16(FP), DX
+	MOVQ srcRow+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ blocks+32(FP), SI
+
+block:
+	MOVQ        DX, DI
+	VMOVUPS     (DI), X0
+	VINSERTF128 $0x01, (DI)(BX*4), Y0, Y0
+	ADDQ        BX, DI
+	VMOVUPS     (DI), X1
+	VINSERTF128 $0x01, (DI)(BX*4), Y1, Y1
+	ADDQ        BX, DI
+	VMOVUPS     (DI), X2
+	VINSERTF128 $0x01, (DI)(BX*4), Y2, Y2
+	ADDQ        BX, DI
+	VMOVUPS     (DI), X3
+	VINSERTF128 $0x01, (DI)(BX*4), Y3, Y3
+	ADDQ        BX, DI
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKHPS   Y1, Y0, Y5
+	VUNPCKLPS   Y3, Y2, Y6
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y6, Y4, Y8
+	VMOVUPS     Y8, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y6, Y4, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKLPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	MOVQ        DX, DI
+	VMOVUPS     16(DI), X9
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y9, Y9
+	ADDQ        BX, DI
+	VMOVUPS     16(DI), X10
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y10, Y10
+	ADDQ        BX, DI
+	VMOVUPS     16(DI), X11
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y11, Y11
+	ADDQ        BX, DI
+	VMOVUPS     16(DI), X12
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y12, Y12
+	ADDQ        BX, DI
+	VUNPCKLPS   Y10, Y9, Y4
+	VUNPCKHPS   Y10, Y9, Y5
+	VUNPCKLPS   Y12, Y11, Y6
+	VUNPCKHPS   Y12, Y11, Y7
+	VUNPCKLPD   Y6, Y4, Y8
+	VMOVUPS     Y8, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y6, Y4, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKLPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x20, DX
+	DECQ        SI
+	JNZ         block
+	VZEROUPPER
+	RET
+
 // func addScaledAVX2(y []float32, x []float32, a float32)
 // Requires: AVX, FMA3
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
@@ -3827,9 +3903,9 @@ done:
 DATA constant0<>+0(SB)/4, $(0.0)
 GLOBL constant0<>(SB), RODATA|NOPTR, $4
 
-// func adamAVX2(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32)
+// func adamAVX2(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32, keep float32)
 // Requires: AVX, FMA3
-TEXT ·adamAVX2(SB), NOSPLIT, $0-112
+TEXT ·adamAVX2(SB), NOSPLIT, $0-116
 	MOVQ         w_base+0(FP), CX
 	MOVQ         g_base+24(FP), DX
 	MOVQ         m_base+48(FP), BX
@@ -3841,27 +3917,29 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-112
 	VBROADCASTSS beta1+100(FP), Y1
 	VBROADCASTSS beta2+104(FP), Y2
 	VBROADCASTSS epsilon+108(FP), Y3
+	VBROADCASTSS keep+112(FP), Y4
 
 whole:
 	CMPQ        DI, $0x08
 	JLT         rest
-	VMOVUPS     (DX), Y4
-	VMULPS      Y4, Y4, Y5
-	VMOVUPS     (BX), Y6
-	VSUBPS      Y4, Y6, Y6
-	VFMADD231PS Y1, Y6, Y4
-	VMOVUPS     (SI), Y6
-	VSUBPS      Y5, Y6, Y6
-	VFMADD231PS Y2, Y6, Y5
-	VSQRTPS     Y5, Y6
-	VMOVUPS     Y4, (BX)
-	VMOVUPS     Y5, (SI)
-	VMOVUPS     (CX), Y5
-	VMULPS      Y4, Y0, Y4
-	VADDPS      Y3, Y6, Y6
-	VDIVPS      Y6, Y4, Y4
-	VSUBPS      Y4, Y5, Y4
-	VMOVUPS     Y4, (CX)
+	VMOVUPS     (DX), Y5
+	VMULPS      Y5, Y5, Y6
+	VMOVUPS     (BX), Y7
+	VSUBPS      Y5, Y7, Y7
+	VFMADD231PS Y1, Y7, Y5
+	VMOVUPS     (SI), Y7
+	VSUBPS      Y6, Y7, Y7
+	VFMADD231PS Y2, Y7, Y6
+	VSQRTPS     Y6, Y7
+	VMOVUPS     Y5, (BX)
+	VMOVUPS     Y6, (SI)
+	VMOVUPS     (CX), Y6
+	VMULPS      Y6, Y4, Y6
+	VMULPS      Y5, Y0, Y5
+	VADDPS      Y3, Y7, Y7
+	VDIVPS      Y7, Y5, Y5
+	VSUBPS      Y5, Y6, Y5
+	VMOVUPS     Y5, (CX)
 	ADDQ        $0x20, CX
 	ADDQ        $0x20, DX
 	ADDQ        $0x20, BX
@@ -3874,24 +3952,25 @@ rest:
 	JZ          done
 	LEAQ        masks<>+0(SB), AX
 	NEGQ        DI
-	VMOVUPS     64(AX)(DI*4), Y4
-	VMASKMOVPS  (DX), Y4, Y5
-	VMULPS      Y5, Y5, Y6
-	VMASKMOVPS  (BX), Y4, Y7
-	VSUBPS      Y5, Y7, Y7
-	VFMADD231PS Y1, Y7, Y5
-	VMASKMOVPS  (SI), Y4, Y1
-	VSUBPS      Y6, Y1, Y1
-	VFMADD231PS Y2, Y1, Y6
-	VSQRTPS     Y6, Y1
-	VMASKMOVPS  Y5, Y4, (BX)
-	VMASKMOVPS  Y6, Y4, (SI)
-	VMASKMOVPS  (CX), Y4, Y2
-	VMULPS      Y5, Y0, Y0
+	VMOVUPS     64(AX)(DI*4), Y5
+	VMASKMOVPS  (DX), Y5, Y6
+	VMULPS      Y6, Y6, Y7
+	VMASKMOVPS  (BX), Y5, Y8
+	VSUBPS      Y6, Y8, Y8
+	VFMADD231PS Y1, Y8, Y6
+	VMASKMOVPS  (SI), Y5, Y1
+	VSUBPS      Y7, Y1, Y1
+	VFMADD231PS Y2, Y1, Y7
+	VSQRTPS     Y7, Y1
+	VMASKMOVPS  Y6, Y5, (BX)
+	VMASKMOVPS  Y7, Y5, (SI)
+	VMASKMOVPS  (CX), Y5, Y2
+	VMULPS      Y2, Y4, Y2
+	VMULPS      Y6, Y0, Y0
 	VADDPS      Y3, Y1, Y1
 	VDIVPS      Y1, Y0, Y0
 	VSUBPS      Y0, Y2, Y0
-	VMASKMOVPS  Y0, Y4, (CX)
+	VMASKMOVPS  Y0, Y5, (CX)
 
 done:
 	VZEROUPPER
@@ -4247,6 +4326,353 @@ done:
 	VZEROUPPER
 	RET
 
+// func geluAVX2(y []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-48
+	MOVQ   y_base+0(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   y_len+8(FP), BX
+	IMUL3Q $0x04, BX, AX
+	IMUL3Q $0x0c, BX, AX
+
+whole:
+	CMPQ         BX, $0x08
+	JLT          rest
+	VMOVUPS      (DX), Y0
+	VBROADCASTSS constant0<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMAXPS       Y1, Y0, Y1
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant13<>+0(SB), Y4
+	VFMADD231PS  Y1, Y4, Y3
+	VDIVPS       Y3, Y2, Y1
+	VBROADCASTSS constant0<>+0(SB), Y2
+	VBROADCASTSS constant14<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant15<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant16<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant17<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant18<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y0, Y0, Y2
+	VBROADCASTSS constant19<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant2<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constant3<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS constant4<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VBROADCASTSS constant6<>+0(SB), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS constant7<>+0(SB), Y6
+	VBROADCASTSS constant8<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS constant9<>+0(SB), Y6
+	VBROADCASTSS constant10<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VBROADCASTSS constant11<>+0(SB), Y2
+	VFMADD231PS  Y2, Y3, Y6
+	VMULPS       Y3, Y3, Y2
+	VFMADD231PS  Y6, Y2, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y5
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VBROADCASTSS constant20<>+0(SB), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VBROADCASTSS constant0<>+0(SB), Y3
+	VCMPPS       $0x1e, Y3, Y0, Y3
+	VANDPS       Y2, Y3, Y3
+	VADDPS       Y3, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, DX
+	SUBQ         $0x08, BX
+	JMP          whole
+
+rest:
+	TESTQ        BX, BX
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         BX
+	VMOVUPS      64(AX)(BX*4), Y0
+	VMASKMOVPS   (DX), Y0, Y1
+	VBROADCASTSS constant0<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMAXPS       Y2, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant13<>+0(SB), Y5
+	VFMADD231PS  Y2, Y5, Y4
+	VDIVPS       Y4, Y3, Y2
+	VBROADCASTSS constant0<>+0(SB), Y3
+	VBROADCASTSS constant14<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant15<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant16<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant17<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant18<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y1, Y1, Y3
+	VBROADCASTSS constant19<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant2<>+0(SB), Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constant3<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VBROADCASTSS constant4<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS constant5<>+0(SB), Y6
+	VBROADCASTSS constant6<>+0(SB), Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VBROADCASTSS constant7<>+0(SB), Y7
+	VBROADCASTSS constant8<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VFMADD231PS  Y7, Y4, Y6
+	VBROADCASTSS constant9<>+0(SB), Y7
+	VBROADCASTSS constant10<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VBROADCASTSS constant11<>+0(SB), Y3
+	VFMADD231PS  Y3, Y4, Y7
+	VMULPS       Y4, Y4, Y3
+	VFMADD231PS  Y7, Y3, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant20<>+0(SB), Y4
+	VFMADD231PS  Y2, Y4, Y3
+	VBROADCASTSS constant0<>+0(SB), Y4
+	VCMPPS       $0x1e, Y4, Y1, Y4
+	VANDPS       Y3, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA constant13<>+0(SB)/4, $(0.2316419)
+GLOBL constant13<>(SB), RODATA|NOPTR, $4
+
+DATA constant14<>+0(SB)/4, $(0.5307027)
+GLOBL constant14<>(SB), RODATA|NOPTR, $4
+
+DATA constant15<>+0(SB)/4, $(-0.72657603)
+GLOBL constant15<>(SB), RODATA|NOPTR, $4
+
+DATA constant16<>+0(SB)/4, $(0.7107069)
+GLOBL constant16<>(SB), RODATA|NOPTR, $4
+
+DATA constant17<>+0(SB)/4, $(-0.14224836)
+GLOBL constant17<>(SB), RODATA|NOPTR, $4
+
+DATA constant18<>+0(SB)/4, $(0.1274148)
+GLOBL constant18<>(SB), RODATA|NOPTR, $4
+
+DATA constant19<>+0(SB)/4, $(-0.7213475)
+GLOBL constant19<>(SB), RODATA|NOPTR, $4
+
+DATA constant20<>+0(SB)/4, $(-2.0)
+GLOBL constant20<>(SB), RODATA|NOPTR, $4
+
+// func geluGradAVX2(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluGradAVX2(SB), NOSPLIT, $0-72
+	MOVQ   dx_base+0(FP), CX
+	MOVQ   dy_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	MOVQ   dx_len+8(FP), SI
+	IMUL3Q $0x04, SI, AX
+	IMUL3Q $0x0c, SI, AX
+
+whole:
+	CMPQ         SI, $0x08
+	JLT          rest
+	VMOVUPS      (BX), Y0
+	VBROADCASTSS constant0<>+0(SB), Y1
+	VSUBPS       Y0, Y1, Y1
+	VMAXPS       Y1, Y0, Y1
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant13<>+0(SB), Y4
+	VFMADD231PS  Y1, Y4, Y3
+	VDIVPS       Y3, Y2, Y1
+	VBROADCASTSS constant0<>+0(SB), Y2
+	VBROADCASTSS constant14<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant15<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant16<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant17<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y2
+	VBROADCASTSS constant18<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y0, Y0, Y2
+	VBROADCASTSS constant19<>+0(SB), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS constant2<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS constant3<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS constant4<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS constant5<>+0(SB), Y5
+	VBROADCASTSS constant6<>+0(SB), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS constant7<>+0(SB), Y6
+	VBROADCASTSS constant8<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS constant9<>+0(SB), Y6
+	VBROADCASTSS constant10<>+0(SB), Y7
+	VFMADD231PS  Y7, Y2, Y6
+	VBROADCASTSS constant11<>+0(SB), Y2
+	VFMADD231PS  Y2, Y3, Y6
+	VMULPS       Y3, Y3, Y2
+	VFMADD231PS  Y6, Y2, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y5
+	VMULPS       Y5, Y1, Y1
+	VBROADCASTSS constant5<>+0(SB), Y2
+	VBROADCASTSS constant20<>+0(SB), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VBROADCASTSS constant0<>+0(SB), Y3
+	VCMPPS       $0x1e, Y3, Y0, Y3
+	VANDPS       Y2, Y3, Y3
+	VADDPS       Y3, Y1, Y1
+	VBROADCASTSS constant21<>+0(SB), Y2
+	VMULPS       Y2, Y0, Y0
+	VFMADD231PS  Y5, Y0, Y1
+	VMOVUPS      (CX), Y0
+	VMOVUPS      (DX), Y2
+	VFMADD231PS  Y2, Y1, Y0
+	VMOVUPS      Y0, (CX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, BX
+	SUBQ         $0x08, SI
+	JMP          whole
+
+rest:
+	TESTQ        SI, SI
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         SI
+	VMOVUPS      64(AX)(SI*4), Y0
+	VMASKMOVPS   (BX), Y0, Y1
+	VBROADCASTSS constant0<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMAXPS       Y2, Y1, Y2
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant5<>+0(SB), Y4
+	VBROADCASTSS constant13<>+0(SB), Y5
+	VFMADD231PS  Y2, Y5, Y4
+	VDIVPS       Y4, Y3, Y2
+	VBROADCASTSS constant0<>+0(SB), Y3
+	VBROADCASTSS constant14<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant15<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant16<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant17<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y3
+	VBROADCASTSS constant18<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y3, Y2, Y2
+	VMULPS       Y1, Y1, Y3
+	VBROADCASTSS constant19<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS constant2<>+0(SB), Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS constant3<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VBROADCASTSS constant4<>+0(SB), Y4
+	VADDPS       Y4, Y3, Y5
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS constant5<>+0(SB), Y6
+	VBROADCASTSS constant6<>+0(SB), Y7
+	VFMADD231PS  Y7, Y3, Y6
+	VBROADCASTSS constant7<>+0(SB), Y7
+	VBROADCASTSS constant8<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VFMADD231PS  Y7, Y4, Y6
+	VBROADCASTSS constant9<>+0(SB), Y7
+	VBROADCASTSS constant10<>+0(SB), Y8
+	VFMADD231PS  Y8, Y3, Y7
+	VBROADCASTSS constant11<>+0(SB), Y3
+	VFMADD231PS  Y3, Y4, Y7
+	VMULPS       Y4, Y4, Y3
+	VFMADD231PS  Y7, Y3, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VPADDD       Y5, Y6, Y6
+	VMULPS       Y6, Y2, Y2
+	VBROADCASTSS constant5<>+0(SB), Y3
+	VBROADCASTSS constant20<>+0(SB), Y4
+	VFMADD231PS  Y2, Y4, Y3
+	VBROADCASTSS constant0<>+0(SB), Y4
+	VCMPPS       $0x1e, Y4, Y1, Y4
+	VANDPS       Y3, Y4, Y4
+	VADDPS       Y4, Y2, Y2
+	VBROADCASTSS constant21<>+0(SB), Y3
+	VMULPS       Y3, Y1, Y1
+	VFMADD231PS  Y6, Y1, Y2
+	VMASKMOVPS   (CX), Y0, Y1
+	VMASKMOVPS   (DX), Y0, Y3
+	VFMADD231PS  Y3, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA constant21<>+0(SB)/4, $(0.3989423)
+GLOBL constant21<>(SB), RODATA|NOPTR, $4
+
 // func expAVX2(y []float32, shift float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·expAVX2(SB), NOSPLIT, $0-28
@@ -4261,7 +4687,7 @@ whole:
 	JLT          rest
 	VMOVUPS      (CX), Y1
 	VADDPS       Y0, Y1, Y1
-	VBROADCASTSS constant13<>+0(SB), Y2
+	VBROADCASTSS constant22<>+0(SB), Y2
 	VMULPS       Y2, Y1, Y1
 	VBROADCASTSS constant2<>+0(SB), Y2
 	VMAXPS       Y2, Y1, Y1
@@ -4301,7 +4727,7 @@ rest:
 	VMOVUPS      64(AX)(DX*4), Y1
 	VMASKMOVPS   (CX), Y1, Y2
 	VADDPS       Y0, Y2, Y0
-	VBROADCASTSS constant13<>+0(SB), Y2
+	VBROADCASTSS constant22<>+0(SB), Y2
 	VMULPS       Y2, Y0, Y0
 	VBROADCASTSS constant2<>+0(SB), Y2
 	VMAXPS       Y2, Y0, Y0
@@ -4334,8 +4760,8 @@ done:
 	VZEROUPPER
 	RET
 
-DATA constant13<>+0(SB)/4, $(1.442695)
-GLOBL constant13<>(SB), RODATA|NOPTR, $4
+DATA constant22<>+0(SB)/4, $(1.442695)
+GLOBL constant22<>(SB), RODATA|NOPTR, $4
 
 // func gruAVX2(h []float32, x []float32, u []float32)
 // Requires: AVX, AVX2, FMA3
@@ -18271,6 +18697,82 @@ partial:
 	VZEROUPPER
 	RET
 
+// func transposeAVX512(dst *float32, dstRow int, src *float32, srcRow int, blocks int)
+// Requires: AVX
+TEXT ·transposeAVX512(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstRow+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src+16(FP), DX
+	MOVQ srcRow+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ blocks+32(FP), SI
+
+block:
+	MOVQ        DX, DI
+	VMOVUPS     (DI), X0
+	VINSERTF128 $0x01, (DI)(BX*4), Y0, Y0
+	ADDQ        BX, DI
+	VMOVUPS     (DI), X1
+	VINSERTF128 $0x01, (DI)(BX*4), Y1, Y1
+	ADDQ        BX, DI
+	VMOVUPS     (DI), X2
+	VINSERTF128 $0x01, (DI)(BX*4), Y2, Y2
+	ADDQ        BX, DI
+	VMOVUPS     (DI), X3
+	VINSERTF128 $0x01, (DI)(BX*4), Y3, Y3
+	ADDQ        BX, DI
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKHPS   Y1, Y0, Y5
+	VUNPCKLPS   Y3, Y2, Y6
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y6, Y4, Y8
+	VMOVUPS     Y8, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y6, Y4, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKLPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	MOVQ        DX, DI
+	VMOVUPS     16(DI), X9
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y9, Y9
+	ADDQ        BX, DI
+	VMOVUPS     16(DI), X10
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y10, Y10
+	ADDQ        BX, DI
+	VMOVUPS     16(DI), X11
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y11, Y11
+	ADDQ        BX, DI
+	VMOVUPS     16(DI), X12
+	VINSERTF128 $0x01, 16(DI)(BX*4), Y12, Y12
+	ADDQ        BX, DI
+	VUNPCKLPS   Y10, Y9, Y4
+	VUNPCKHPS   Y10, Y9, Y5
+	VUNPCKLPS   Y12, Y11, Y6
+	VUNPCKHPS   Y12, Y11, Y7
+	VUNPCKLPD   Y6, Y4, Y8
+	VMOVUPS     Y8, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y6, Y4, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKLPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y7, Y5, Y4
+	VMOVUPS     Y4, (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x20, DX
+	DECQ        SI
+	JNZ         block
+	VZEROUPPER
+	RET
+
 // func addScaledAVX512(y []float32, x []float32, a float32)
 // Requires: AVX, AVX512F
 TEXT ·addScaledAVX512(SB), NOSPLIT, $0-52
@@ -18466,9 +18968,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32)
+// func adamAVX512(w []float32, g []float32, m []float32, v []float32, rate float32, beta1 float32, beta2 float32, epsilon float32, keep float32)
 // Requires: AVX, AVX512F
-TEXT ·adamAVX512(SB), NOSPLIT, $0-112
+TEXT ·adamAVX512(SB), NOSPLIT, $0-116
 	MOVQ         w_base+0(FP), CX
 	MOVQ         g_base+24(FP), DX
 	MOVQ         m_base+48(FP), BX
@@ -18480,27 +18982,29 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-112
 	VBROADCASTSS beta1+100(FP), Z1
 	VBROADCASTSS beta2+104(FP), Z2
 	VBROADCASTSS epsilon+108(FP), Z3
+	VBROADCASTSS keep+112(FP), Z4
 
 whole:
 	CMPQ        DI, $0x10
 	JLT         rest
-	VMOVUPS     (DX), Z4
-	VMULPS      Z4, Z4, Z5
-	VMOVUPS     (BX), Z6
-	VSUBPS      Z4, Z6, Z6
-	VFMADD231PS Z1, Z6, Z4
-	VMOVUPS     (SI), Z6
-	VSUBPS      Z5, Z6, Z6
-	VFMADD231PS Z2, Z6, Z5
-	VSQRTPS     Z5, Z6
-	VMOVUPS     Z4, (BX)
-	VMOVUPS     Z5, (SI)
-	VMOVUPS     (CX), Z5
-	VMULPS      Z4, Z0, Z4
-	VADDPS      Z3, Z6, Z6
-	VDIVPS      Z6, Z4, Z4
-	VSUBPS      Z4, Z5, Z4
-	VMOVUPS     Z4, (CX)
+	VMOVUPS     (DX), Z5
+	VMULPS      Z5, Z5, Z6
+	VMOVUPS     (BX), Z7
+	VSUBPS      Z5, Z7, Z7
+	VFMADD231PS Z1, Z7, Z5
+	VMOVUPS     (SI), Z7
+	VSUBPS      Z6, Z7, Z7
+	VFMADD231PS Z2, Z7, Z6
+	VSQRTPS     Z6, Z7
+	VMOVUPS     Z5, (BX)
+	VMOVUPS     Z6, (SI)
+	VMOVUPS     (CX), Z6
+	VMULPS      Z6, Z4, Z6
+	VMULPS      Z5, Z0, Z5
+	VADDPS      Z3, Z7, Z7
+	VDIVPS      Z7, Z5, Z5
+	VSUBPS      Z5, Z6, Z5
+	VMOVUPS     Z5, (CX)
 	ADDQ        $0x40, CX
 	ADDQ        $0x40, DX
 	ADDQ        $0x40, BX
@@ -18513,21 +19017,22 @@ rest:
 	JZ          done
 	LEAQ        masks<>+0(SB), AX
 	NEGQ        DI
-	VMOVUPS     64(AX)(DI*4), Z4
-	VPTESTMD    Z4, Z4, K1
-	VMOVUPS.Z   (DX), K1, Z4
-	VMULPS      Z4, Z4, Z5
-	VMOVUPS.Z   (BX), K1, Z6
-	VSUBPS      Z4, Z6, Z6
-	VFMADD231PS Z1, Z6, Z4
+	VMOVUPS     64(AX)(DI*4), Z5
+	VPTESTMD    Z5, Z5, K1
+	VMOVUPS.Z   (DX), K1, Z5
+	VMULPS      Z5, Z5, Z6
+	VMOVUPS.Z   (BX), K1, Z7
+	VSUBPS      Z5, Z7, Z7
+	VFMADD231PS Z1, Z7, Z5
 	VMOVUPS.Z   (SI), K1, Z1
-	VSUBPS      Z5, Z1, Z1
-	VFMADD231PS Z2, Z1, Z5
-	VSQRTPS     Z5, Z1
-	VMOVUPS     Z4, K1, (BX)
-	VMOVUPS     Z5, K1, (SI)
+	VSUBPS      Z6, Z1, Z1
+	VFMADD231PS Z2, Z1, Z6
+	VSQRTPS     Z6, Z1
+	VMOVUPS     Z5, K1, (BX)
+	VMOVUPS     Z6, K1, (SI)
 	VMOVUPS.Z   (CX), K1, Z2
-	VMULPS      Z4, Z0, Z0
+	VMULPS      Z2, Z4, Z2
+	VMULPS      Z5, Z0, Z0
 	VADDPS      Z3, Z1, Z1
 	VDIVPS      Z1, Z0, Z0
 	VSUBPS      Z0, Z2, Z0
@@ -18856,6 +19361,328 @@ done:
 	VZEROUPPER
 	RET
 
+// func geluAVX512(y []float32, x []float32)
+// Requires: AVX, AVX512F
+TEXT ·geluAVX512(SB), NOSPLIT, $0-48
+	MOVQ   y_base+0(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   y_len+8(FP), BX
+	IMUL3Q $0x04, BX, AX
+	IMUL3Q $0x0c, BX, AX
+
+whole:
+	CMPQ         BX, $0x10
+	JLT          rest
+	VMOVUPS      (DX), Z0
+	VBROADCASTSS constant0<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMAXPS       Z1, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant13<>+0(SB), Z4
+	VFMADD231PS  Z1, Z4, Z3
+	VDIVPS       Z3, Z2, Z1
+	VBROADCASTSS constant0<>+0(SB), Z2
+	VBROADCASTSS constant14<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant15<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant16<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant17<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant18<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z0, Z0, Z2
+	VBROADCASTSS constant19<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant20<>+0(SB), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VBROADCASTSS constant0<>+0(SB), Z3
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, DX
+	SUBQ         $0x10, BX
+	JMP          whole
+
+rest:
+	TESTQ        BX, BX
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         BX
+	VMOVUPS      64(AX)(BX*4), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (DX), K1, Z0
+	VBROADCASTSS constant0<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMAXPS       Z1, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant13<>+0(SB), Z4
+	VFMADD231PS  Z1, Z4, Z3
+	VDIVPS       Z3, Z2, Z1
+	VBROADCASTSS constant0<>+0(SB), Z2
+	VBROADCASTSS constant14<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant15<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant16<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant17<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant18<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z0, Z0, Z2
+	VBROADCASTSS constant19<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant20<>+0(SB), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VBROADCASTSS constant0<>+0(SB), Z3
+	VCMPPS       $0x1e, Z3, Z0, K2
+	VMOVAPS.Z    Z2, K2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func geluGradAVX512(dx []float32, dy []float32, x []float32)
+// Requires: AVX, AVX512F
+TEXT ·geluGradAVX512(SB), NOSPLIT, $0-72
+	MOVQ   dx_base+0(FP), CX
+	MOVQ   dy_base+24(FP), DX
+	MOVQ   x_base+48(FP), BX
+	MOVQ   dx_len+8(FP), SI
+	IMUL3Q $0x04, SI, AX
+	IMUL3Q $0x0c, SI, AX
+
+whole:
+	CMPQ         SI, $0x10
+	JLT          rest
+	VMOVUPS      (BX), Z0
+	VBROADCASTSS constant0<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMAXPS       Z1, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant13<>+0(SB), Z4
+	VFMADD231PS  Z1, Z4, Z3
+	VDIVPS       Z3, Z2, Z1
+	VBROADCASTSS constant0<>+0(SB), Z2
+	VBROADCASTSS constant14<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant15<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant16<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant17<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant18<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z0, Z0, Z2
+	VBROADCASTSS constant19<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant20<>+0(SB), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VBROADCASTSS constant0<>+0(SB), Z3
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VMOVAPS.Z    Z2, K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constant21<>+0(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VFMADD231PS  Z5, Z0, Z1
+	VMOVUPS      (CX), Z0
+	VMOVUPS      (DX), Z2
+	VFMADD231PS  Z2, Z1, Z0
+	VMOVUPS      Z0, (CX)
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, BX
+	SUBQ         $0x10, SI
+	JMP          whole
+
+rest:
+	TESTQ        SI, SI
+	JZ           done
+	LEAQ         masks<>+0(SB), AX
+	NEGQ         SI
+	VMOVUPS      64(AX)(SI*4), Z0
+	VPTESTMD     Z0, Z0, K1
+	VMOVUPS.Z    (BX), K1, Z0
+	VBROADCASTSS constant0<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z1
+	VMAXPS       Z1, Z0, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant5<>+0(SB), Z3
+	VBROADCASTSS constant13<>+0(SB), Z4
+	VFMADD231PS  Z1, Z4, Z3
+	VDIVPS       Z3, Z2, Z1
+	VBROADCASTSS constant0<>+0(SB), Z2
+	VBROADCASTSS constant14<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant15<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant16<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant17<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z2
+	VBROADCASTSS constant18<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z2, Z1, Z1
+	VMULPS       Z0, Z0, Z2
+	VBROADCASTSS constant19<>+0(SB), Z3
+	VMULPS       Z3, Z2, Z2
+	VBROADCASTSS constant2<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS constant3<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS constant4<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS constant5<>+0(SB), Z5
+	VBROADCASTSS constant6<>+0(SB), Z6
+	VFMADD231PS  Z6, Z2, Z5
+	VBROADCASTSS constant7<>+0(SB), Z6
+	VBROADCASTSS constant8<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VFMADD231PS  Z6, Z3, Z5
+	VBROADCASTSS constant9<>+0(SB), Z6
+	VBROADCASTSS constant10<>+0(SB), Z7
+	VFMADD231PS  Z7, Z2, Z6
+	VBROADCASTSS constant11<>+0(SB), Z2
+	VFMADD231PS  Z2, Z3, Z6
+	VMULPS       Z3, Z3, Z2
+	VFMADD231PS  Z6, Z2, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z5, Z5
+	VMULPS       Z5, Z1, Z1
+	VBROADCASTSS constant5<>+0(SB), Z2
+	VBROADCASTSS constant20<>+0(SB), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VBROADCASTSS constant0<>+0(SB), Z3
+	VCMPPS       $0x1e, Z3, Z0, K2
+	VMOVAPS.Z    Z2, K2, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS constant21<>+0(SB), Z2
+	VMULPS       Z2, Z0, Z0
+	VFMADD231PS  Z5, Z0, Z1
+	VMOVUPS.Z    (CX), K1, Z0
+	VMOVUPS.Z    (DX), K1, Z2
+	VFMADD231PS  Z2, Z1, Z0
+	VMOVUPS      Z0, K1, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
 // func expAVX512(y []float32, shift float32)
 // Requires: AVX, AVX512F
 TEXT ·expAVX512(SB), NOSPLIT, $0-28
@@ -18870,7 +19697,7 @@ whole:
 	JLT          rest
 	VMOVUPS      (CX), Z1
 	VADDPS       Z0, Z1, Z1
-	VBROADCASTSS constant13<>+0(SB), Z2
+	VBROADCASTSS constant22<>+0(SB), Z2
 	VMULPS       Z2, Z1, Z1
 	VBROADCASTSS constant2<>+0(SB), Z2
 	VMAXPS       Z2, Z1, Z1
@@ -18911,7 +19738,7 @@ rest:
 	VPTESTMD     Z1, Z1, K1
 	VMOVUPS.Z    (CX), K1, Z1
 	VADDPS       Z0, Z1, Z0
-	VBROADCASTSS constant13<>+0(SB), Z1
+	VBROADCASTSS constant22<>+0(SB), Z1
 	VMULPS       Z1, Z0, Z0
 	VBROADCASTSS constant2<>+0(SB), Z1
 	VMAXPS       Z1, Z0, Z0

@@ -16,6 +16,10 @@ type tileFunc func(c *float32, cRow int, base *float32, baseRow int, a *float32,
 // depend on the other rows of a.
 func MatMul(c, base, a, b Matrix) {
 	mustFit(a.is(c.Rows, b.Rows))
+	if a.Rows >= manyRows && b.Large() {
+		packAndMultiply(c, base, a, b, false)
+		return
+	}
 	active.matMul(&c, &base, a.Data, a.Stride, 1, &b, 1)
 }
 
@@ -29,6 +33,10 @@ func MatMulReversed(c, base, a, b Matrix) {
 // AddTransposedProduct sets c += transpose(a)·b, which is a weight's gradient.
 func AddTransposedProduct(c, a, b Matrix) {
 	mustFit(a.is(b.Rows, c.Rows))
+	if c.Rows >= manyRows && c.Large() {
+		addTransposedLarge(c, a, b)
+		return
+	}
 	active.matMul(&c, &c, a.Data, 1, a.Stride, &b, 1)
 }
 

@@ -13,14 +13,18 @@ func NewMatrix(rows, cols int) Matrix {
 	return Matrix{Data: make([]float32, rows*cols), Rows: rows, Cols: cols, Stride: cols}
 }
 
+const cacheLine = 16 // floats
+
+func alignedFloats(n int) []float32 {
+	data := make([]float32, n+cacheLine)
+	return data[-int(uintptr(unsafe.Pointer(&data[0]))/4)&(cacheLine-1):][:n]
+}
+
 // Aligned returns a copy of m whose rows start on cache lines. They are an odd number
 // of lines apart, so that a column of them does not fall into a few sets of the cache.
 func Aligned(m Matrix) Matrix {
-	const line = 16
-	stride := ((m.Cols+line-1)/line | 1) * line
-	data := make([]float32, m.Rows*stride+line)
-	skip := -int(uintptr(unsafe.Pointer(&data[0]))/4) & (line - 1)
-	aligned := Matrix{Data: data[skip:], Rows: m.Rows, Cols: m.Cols, Stride: stride}
+	stride := ((m.Cols+cacheLine-1)/cacheLine | 1) * cacheLine
+	aligned := Matrix{Data: alignedFloats(m.Rows * stride), Rows: m.Rows, Cols: m.Cols, Stride: stride}
 	for i := range m.Rows {
 		copy(aligned.Row(i), m.Row(i))
 	}
@@ -28,7 +32,8 @@ func Aligned(m Matrix) Matrix {
 }
 
 // Packed returns a copy of the rows, with no gaps between them.
-func (m Matrix) Packed() (data []float32) {
+func (m Matrix) Packed() []float32 {
+	data := make([]float32, 0, m.Rows*m.Cols)
 	for i := range m.Rows {
 		data = append(data, m.Row(i)...)
 	}
@@ -55,23 +60,4 @@ func (m Matrix) ColRange(first, n int) Matrix {
 
 func (m *Matrix) is(rows, cols int) bool {
 	return m.Rows == rows && m.Cols == cols && m.Stride >= 0 && (rows == 0 || len(m.Data) >= (rows-1)*m.Stride+cols)
-}
-
-// Transpose sets dst to the transpose of src.
-func Transpose(dst, src Matrix) {
-	mustFit(dst.is(src.Cols, src.Rows))
-	// Four rows at a time write runs of four, which is kinder to the cache than single floats.
-	i := 0
-	for ; i+4 <= src.Rows; i += 4 {
-		a, b, c, d := src.Row(i), src.Row(i+1), src.Row(i+2), src.Row(i+3)
-		for j := range a {
-			run := dst.Data[j*dst.Stride+i:][:4]
-			run[0], run[1], run[2], run[3] = a[j], b[j], c[j], d[j]
-		}
-	}
-	for ; i < src.Rows; i++ {
-		for j, value := range src.Row(i) {
-			dst.Data[j*dst.Stride+i] = value
-		}
-	}
 }

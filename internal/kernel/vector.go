@@ -65,16 +65,16 @@ func dotGo(a, b []float32) (sum float32) {
 }
 
 // Adam moves the moments m and v towards the gradient g and its square, then
-// steps the weights w. Bias correction belongs in the rate.
-func Adam(w, g, m, v []float32, rate, beta1, beta2, epsilon float32) {
+// steps the weights w. Bias correction belongs in the rate. A keep below 1 is AdamW's decay.
+func Adam(w, g, m, v []float32, rate, beta1, beta2, epsilon, keep float32) {
 	mustFit(len(g) == len(w) && len(m) == len(w) && len(v) == len(w))
-	active.adam(w, g, m, v, rate, beta1, beta2, epsilon)
+	active.adam(w, g, m, v, rate, beta1, beta2, epsilon, keep)
 }
 
-func adamGo(w, g, m, v []float32, rate, beta1, beta2, epsilon float32) {
+func adamGo(w, g, m, v []float32, rate, beta1, beta2, epsilon, keep float32) {
 	for i, grad := range g {
 		m[i] = grad + beta1*(m[i]-grad)
 		v[i] = grad*grad + beta2*(v[i]-grad*grad)
-		w[i] -= rate * m[i] / (float32(math.Sqrt(float64(v[i]))) + epsilon)
+		w[i] = keep*w[i] - rate*m[i]/(float32(math.Sqrt(float64(v[i])))+epsilon)
 	}
 }

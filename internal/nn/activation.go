@@ -1,32 +1,55 @@
 package nn
 
-import "github.com/dialsieve/dialsieve/internal/kernel"
+import (
+	"math"
+
+	"github.com/dialsieve/dialsieve/internal/kernel"
+)
 
 // activation applies a function to every element.
 type activation struct {
 	weightless
-	operator string // in ONNX
-	forward  func(y, x []float32)
-	backward func(dx, dy, y []float32)
+	export  func(x Symbol) Symbol
+	forward func(y, x []float32)
+	// backward finds the slope from the output or, with slopeAtInput, from the input.
+	backward     func(dx, dy, at []float32)
+	slopeAtInput bool
+}
+
+func operator(kind string) func(Symbol) Symbol {
+	return func(x Symbol) Symbol { return x.then(kind) }
 }
 
 // ReLU returns the layer max(x, 0).
 func ReLU() Layer {
-	return &activation{operator: "Relu", forward: kernel.ReLU, backward: kernel.ReLUGrad}
+	return &activation{export: operator("Relu"), forward: kernel.ReLU, backward: kernel.ReLUGrad}
 }
 
 // Tanh returns the layer tanh(x).
 func Tanh() Layer {
-	return &activation{operator: "Tanh", forward: kernel.Tanh, backward: kernel.TanhGrad}
+	return &activation{export: operator("Tanh"), forward: kernel.Tanh, backward: kernel.TanhGrad}
+}
+
+// GELU returns BERT's smooth form of ReLU.
+func GELU() Layer {
+	export := func(x Symbol) Symbol {
+		twiceBelow := x.then("Div", x.graph.Float(math.Sqrt2)).then("Erf").then("Add", x.graph.Float(1))
+		return x.then("Mul", twiceBelow.name).then("Mul", x.graph.Float(0.5))
+	}
+	return &activation{export: export, forward: kernel.GELU, backward: kernel.GELUGrad, slopeAtInput: true}
 }
 
 func (l *activation) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.tensor(x.starts, x.Cols)
 	l.forward(y.Data, x.Data)
 	if p.training() {
-		p.record(func() { l.backward(p.Grad(x).Data, p.Grad(y).Data, y.Data) })
+		at := y.Data
+		if l.slopeAtInput {
+			at = x.Data
+		}
+		p.record(func() { l.backward(p.Grad(x).Data, p.Grad(y).Data, at) })
 	}
 	return y
 }
 
-func (l *activation) Export(x Symbol) Symbol { return x.then(l.operator) }
+func (l *activation) Export(x Symbol) Symbol { return l.export(x) }

@@ -24,3 +24,16 @@ func (a *arena[T]) take(n int) []T {
 }
 
 func (a *arena[T]) reset() { a.free, a.next = nil, 0 }
+
+// rewind frees all that was taken since mark, a copy of the arena.
+func (a *arena[T]) rewind(mark arena[T]) { a.free, a.next = mark.free, mark.next }
+
+// wipe zeroes all that was taken.
+func (a *arena[T]) wipe() {
+	for i, block := range a.blocks[:a.next] {
+		if i == a.next-1 {
+			block = block[:len(block)-len(a.free)]
+		}
+		clear(block)
+	}
+}

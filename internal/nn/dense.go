@@ -22,9 +22,8 @@ func (l *dense) Forward(p *Pass, x *Tensor) *Tensor {
 	kernel.MatMul(y.Matrix, kernel.Repeat(l.bias.Data, y.Rows), x.Matrix, l.weight.Matrix)
 	if p.training() {
 		p.record(func() {
-			dx, dy := p.Grad(x), p.Grad(y)
-			kernel.MatMul(dx, dx, dy, p.transposed(l.weight.Matrix))
-			l.addGradients(p, x.Matrix, dy)
+			kernel.AddProductWithTransposed(p.Grad(x), p.Grad(y), l.weight.Matrix)
+			l.addGradients(p, x.Matrix, p.Grad(y))
 		})
 	}
 	return y

@@ -1,5 +1,7 @@
 package nn
 
+import "github.com/dialsieve/dialsieve/internal/kernel"
+
 // embedding maps each token id to its row of a table.
 type embedding struct {
 	table *Param // tokens x size
@@ -27,4 +29,33 @@ func (l *embedding) Forward(p *Pass, x *Tensor) *Tensor {
 
 func (l *embedding) Export(x Symbol) Symbol {
 	return x.is(x.graph.Op("Gather", x.matrix(l.table), x.name)).named("btc")
+}
+
+// positions adds to each step the embedding of its place.
+type positions struct{ Layer }
+
+// Positions returns a layer for sequences of at most the given length.
+func Positions(name string, longest, size int) Layer {
+	return positions{Embedding(name, longest, size)}
+}
+
+func (l positions) Forward(p *Pass, x *Tensor) *Tensor {
+	places := p.tensor(x.starts, 0)
+	places.ids = p.ints.take(x.Rows)
+	for s := range x.sequences() {
+		first, length := x.span(s)
+		for i := range length {
+			places.ids[first+i] = int32(i)
+		}
+	}
+	y := l.Layer.Forward(p, places)
+	kernel.Add(y.Data, x.Data)
+	if p.training() {
+		p.record(func() { kernel.Add(p.Grad(x).Data, p.Grad(y).Data) })
+	}
+	return y
+}
+
+func (l positions) Export(x Symbol) Symbol {
+	return x.as("btc").then("Add", l.Layer.Export(x.is(x.places())).name)
 }

@@ -28,6 +28,8 @@ type Param struct {
 	Name string
 	// Lookup marks a table of which a batch reads only a few rows.
 	Lookup bool
+	// Frozen weights are left as they are by training.
+	Frozen bool
 	// Starting values are uniform within bound of centre.
 	centre, bound float64
 }
@@ -38,9 +40,12 @@ func newParam(name string, rows, cols int, bound float64) *Param {
 
 func glorotBound(in, out int) float64 { return math.Sqrt(6 / float64(in+out)) }
 
-// Randomize gives every weight its starting value.
+// Randomize gives a starting value to every weight that has none.
 func Randomize(l Layer, rng *rand.Rand) {
 	for _, w := range l.Params() {
+		if w.Data != nil {
+			continue
+		}
 		w.Data = make([]float32, w.Rows*w.Cols)
 		for i := range w.Data {
 			w.Data[i] = float32(w.centre + w.bound*(2*rng.Float64()-1))

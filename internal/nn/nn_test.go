@@ -34,18 +34,27 @@ func testNetworks() map[string]Layer {
 		"lstm":                 {Recurrent{Cell: LSTM, In: testWidth, Size: 5}.Named("lstm")},
 		"bilstm, last":         {Recurrent{Cell: LSTM, In: testWidth, Size: 17, Bidirectional: true, Last: true}.Named("lstm")},
 		"max over time":        {MaxOverTime()},
-		"layer norm":           {LayerNorm("norm", testWidth)},
+		"layer norm":           {LayerNorm("norm", testWidth, 1e-5)},
 		"attention":            {Attention("attention", testWidth)},
 		"self-attention":       {SelfAttention("attention", testWidth, 2)},
 		"residual":             {Residual(Dense("dense", testWidth, testWidth), Dropout(0.2))},
 		"summary added":        {Residual(Branches{Sequence{Conv("a", testWidth, 2, 2), Attention("b", 2)}, Sequence{Dense("c", testWidth, 4), Attention("d", 4)}})},
 		"branches":             {Branches{Sequence{}, Recurrent{Cell: GRU, In: testWidth, Size: 3}.Named("gru"), Conv("conv", testWidth, 2, 5)}},
 		"pool, then attention": {MaxPool(2), SelfAttention("self", testWidth, 3), Attention("attention", testWidth)},
+		"gelu":                 {GELU()},
+		"positions":            {Positions("positions", 7, testWidth)},
+		"first step, cut up":   {FirstStep(), Steps(2), Attention("attention", testWidth/2)},
+		"stack":                {Stack{Residual(SelfAttention("a", testWidth, 2), Dropout(0.3)), Residual(Dense("b", testWidth, testWidth), Dropout(0.3))}},
+		"convolutions":         {Branches{Sequence{Conv("a", testWidth, 2, 2), Tanh()}, Sequence{Conv("b", testWidth, 3, 3)}}},
+		"picked":               {Positions("positions", 9, testWidth), Conv("conv", testWidth, 2, 3)},
 		"conv after gru":       {Recurrent{Cell: GRU, In: testWidth, Size: 5}.Named("gru"), Conv("conv", 5, 3, 3)},
 	}
 	networks := map[string]Layer{}
 	for name, rest := range layers {
 		network := append(Sequence{Embedding("embedding", testTokens, testWidth)}, rest...)
+		if name == "picked" {
+			network = append(Sequence{Pick{From: 4, To: 12, First: 30, Last: 31}}, network...)
+		}
 		rng := rand.New(rand.NewPCG(1, 1))
 		Randomize(network, rng)
 		for _, w := range network.Params()[1:] {
@@ -169,4 +178,31 @@ func TestDropoutKeepsTheMean(t *testing.T) {
 	}
 	assert.InDelta(t, 1, sum/20000, 0.02)
 	assert.InDelta(t, 0.25, dropped/20000, 0.01)
+}
+
+func TestPickByHand(t *testing.T) {
+	network := Sequence{Pick{From: 5, To: 7, First: 2, Last: 3}, Embedding("embedding", 4, 1)}
+	network.Params()[0].Data = []float32{0, 1, 2, 3}
+	var p Pass
+	assert.Equal(t, []float32{2, 1, 0, 3, 2, 3}, p.Infer(network, [][]int32{{7, 6, 4, 5}, {0}}).Data)
+	assert.Zero(t, slices.Max(slices.Concat(p.ids.blocks...)), "no id outlives the run")
+}
+
+func TestFrozenBlocksChangeNoGradientAboveThem(t *testing.T) {
+	lower, upper := Dense("lower", testWidth, testWidth), Dense("upper", testWidth, testWidth)
+	network := Sequence{Embedding("embedding", testTokens, testWidth), Stack{lower, upper}}
+	Randomize(network, rand.New(rand.NewPCG(1, 1)))
+	whole, _ := backward(network, testBatch, testSeeds, 0)
+	lower.Params()[0].Frozen = true
+	top, _ := backward(network, testBatch, testSeeds, 0)
+	assert.Equal(t, gradient(upper.Params()[0], whole), gradient(upper.Params()[0], top))
+	assert.Equal(t, make([]float32, testWidth*testWidth), gradient(lower.Params()[0], top))
+}
+
+func TestALargeDenseLayerGivesTheSameBitsWhenPacked(t *testing.T) {
+	network := Sequence{Embedding("embedding", testTokens, 500), Dense("dense", 500, 450)}
+	Randomize(network, rand.New(rand.NewPCG(1, 1)))
+	for _, batch := range [][][]int32{testBatch, slices.Repeat(testBatch, 6)} {
+		assert.Equal(t, new(Pass).Infer(network, batch).Data, new(Pass).Infer(Optimize(network), batch).Data)
+	}
 }

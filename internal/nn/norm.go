@@ -7,16 +7,15 @@ import (
 	"github.com/dialsieve/dialsieve/internal/onnx"
 )
 
-const normEpsilon = 1e-5
-
 // layerNorm gives each row a mean of 0 and a variance of 1, then a learned gain and bias.
 type layerNorm struct {
 	gain, bias *Param // 1 x size
+	epsilon    float64
 }
 
-// LayerNorm returns layer normalisation.
-func LayerNorm(name string, size int) Layer {
-	l := layerNorm{newParam(name+".gain", 1, size, 0), newParam(name+".bias", 1, size, 0)}
+// LayerNorm returns layer normalisation, which adds epsilon to the variance.
+func LayerNorm(name string, size int, epsilon float64) Layer {
+	l := layerNorm{newParam(name+".gain", 1, size, 0), newParam(name+".bias", 1, size, 0), epsilon}
 	l.gain.centre = 1
 	return l
 }
@@ -33,7 +32,7 @@ func (l layerNorm) Forward(p *Pass, x *Tensor) *Tensor {
 		z := standard.Row(row)
 		copy(z, x.Row(row))
 		kernel.AddScaled(z, ones, -kernel.Dot(z, ones)/n)
-		scales[row] = float32(1 / math.Sqrt(float64(kernel.Dot(z, z)/n)+normEpsilon))
+		scales[row] = float32(1 / math.Sqrt(float64(kernel.Dot(z, z)/n)+l.epsilon))
 		kernel.Scale(z, scales[row])
 		copy(y.Row(row), l.bias.Data)
 		kernel.AddProduct(y.Row(row), z, l.gain.Data)
@@ -59,5 +58,5 @@ func (l layerNorm) Forward(p *Pass, x *Tensor) *Tensor {
 
 func (l layerNorm) Export(x Symbol) Symbol {
 	x = x.columnsLast()
-	return x.is(x.graph.OpWith("LayerNormalization", []string{x.name, x.vector(l.gain), x.vector(l.bias)}, onnx.Float("epsilon", normEpsilon)))
+	return x.is(x.graph.OpWith("LayerNormalization", []string{x.name, x.vector(l.gain), x.vector(l.bias)}, onnx.Float("epsilon", float32(l.epsilon))))
 }

@@ -15,9 +15,14 @@ func Optimize(l Layer) Layer {
 		return optimizeSequence(l)
 	case Branches:
 		return Branches(optimizeEach(l))
+	case Stack:
+		return Stack(optimizeEach(l))
 	case residual:
 		return residual{Optimize(l.Layer)}
 	case *dense:
+		if l.weight.Large() {
+			return &packedDense{l, kernel.NewPanels(l.weight.Matrix)}
+		}
 		return l.aligned()
 	case *conv:
 		return &conv{l.aligned(), l.width}
@@ -36,9 +41,9 @@ func optimizeEach(layers []Layer) (fast []Layer) {
 
 func optimizeSequence(layers Sequence) Sequence {
 	layers = slices.DeleteFunc(slices.Clone(layers), func(l Layer) bool { _, ok := l.(dropout); return ok })
-	if len(layers) > 1 {
-		if folded := fold(layers[0], layers[1]); folded != nil {
-			return append(Sequence{folded}, optimizeEach(layers[2:])...)
+	for i := range len(layers) - 1 {
+		if folded := fold(layers[i], layers[i+1]); folded != nil {
+			return slices.Concat(optimizeEach(layers[:i]), Sequence{folded}, optimizeEach(layers[i+2:]))
 		}
 	}
 	return optimizeEach(layers)
@@ -54,12 +59,31 @@ func fold(first, second Layer) Layer {
 	switch l := second.(type) {
 	case *conv:
 		return foldConv(tokens, l)
+	case Branches:
+		return foldBranches(tokens, l)
 	case *recurrent:
 		if tokens.table.Rows*l.Cell.gates*l.Out() <= largestTable {
 			return l.optimized(tokens)
 		}
 	}
 	return nil
+}
+
+// foldBranches returns nil unless every branch starts with a convolution.
+func foldBranches(tokens *embedding, branches Branches) Layer {
+	var folded Branches
+	for _, branch := range branches {
+		layers, _ := branch.(Sequence)
+		if len(layers) == 0 {
+			return nil
+		}
+		first, ok := layers[0].(*conv)
+		if !ok {
+			return nil
+		}
+		folded = append(folded, append(Sequence{foldConv(tokens, first)}, optimizeSequence(layers[1:])...))
+	}
+	return folded
 }
 
 // optimized takes in the embedding before the layer, if it is given one.
@@ -71,7 +95,7 @@ func (l *recurrent) optimized(tokens *embedding) *recurrent {
 			d.halves = kernel.NewHalves(w.Matrix)
 		}
 		if d.state = d.state.aligned(); tokens == nil {
-			d.project = d.input.aligned()
+			d.project = Optimize(d.input)
 		} else {
 			table := kernel.NewMatrix(tokens.table.Rows, d.input.weight.Cols)
 			kernel.MatMul(table, kernel.Repeat(d.input.bias.Data, table.Rows), tokens.table.Matrix, d.input.weight.Matrix)

@@ -9,10 +9,10 @@ import (
 // Pass is the scratch space of one run of a network. The zero value is ready to use,
 // by one goroutine at a time.
 type Pass struct {
-	floats  arena[float32]
-	ints    arena[int32]
-	tensors arena[Tensor]
-	lists   arena[*Tensor]
+	floats    arena[float32]
+	ints, ids arena[int32]
+	tensors   arena[Tensor]
+	lists     arena[*Tensor]
 
 	// seeds has each sequence's dropout seed in training, and is nil otherwise.
 	seeds []uint64
@@ -29,19 +29,20 @@ func (p *Pass) Infer(network Layer, sequences [][]int32) *Tensor {
 func (p *Pass) Train(network Layer, sequences [][]int32, seeds []uint64) *Tensor {
 	p.floats.reset()
 	p.ints.reset()
+	p.ids.reset()
 	p.tensors.reset()
 	p.lists.reset()
 	p.seeds, p.tape, p.terms = seeds, p.tape[:0], p.terms[:0]
 
 	starts := p.starts(len(sequences), func(s int) int { return len(sequences[s]) })
 	x := p.tensor(starts, 0)
-	x.ids = p.ints.take(x.Rows)
+	x.ids = p.ids.take(x.Rows)
 	for s, ids := range sequences {
 		copy(x.ids[starts[s]:], ids)
 	}
 	y := network.Forward(p, x)
 	if !p.training() {
-		clear(x.ids) // Ids spell out the text, which is not ours to keep.
+		p.ids.wipe() // Ids spell out the text, which is not ours to keep.
 	}
 	return y
 }

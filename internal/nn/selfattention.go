@@ -28,8 +28,10 @@ func (l dotProduct) split(m kernel.Matrix, h int) (q, k, v kernel.Matrix) {
 
 func (l dotProduct) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.tensor(x.starts, l.heads*l.width)
+	var kept []kernel.Matrix
 	for s := range x.sequences() {
 		for h := range l.heads {
+			mark := p.floats
 			q, k, v := l.split(x.rowsOf(x.Matrix, s), h)
 			shares := p.matrix(q.Rows, q.Rows)
 			p.product(shares, q, p.transposed(k))
@@ -39,15 +41,25 @@ func (l dotProduct) Forward(p *Pass, x *Tensor) *Tensor {
 			}
 			p.product(l.head(y.rowsOf(y.Matrix, s), h), shares, v)
 			if p.training() {
-				l.record(p, x, y, s, h, shares)
+				kept = append(kept, shares)
+			} else {
+				p.floats.rewind(mark)
 			}
 		}
+	}
+	if p.training() {
+		l.record(p, x, y, kept)
 	}
 	return y
 }
 
-func (l dotProduct) record(p *Pass, x, y *Tensor, s, h int, shares kernel.Matrix) {
-	p.record(func() { l.backward(p, x, y, s, h, shares) })
+// record takes one place on the tape whatever the batch, since later dropout is seeded by that place.
+func (l dotProduct) record(p *Pass, x, y *Tensor, shares []kernel.Matrix) {
+	p.record(func() {
+		for i := range shares {
+			l.backward(p, x, y, i/l.heads, i%l.heads, shares[i])
+		}
+	})
 }
 
 func (l dotProduct) backward(p *Pass, x, y *Tensor, s, h int, shares kernel.Matrix) {

@@ -66,11 +66,15 @@ func (x Symbol) as(axes string) Symbol {
 
 func (x Symbol) columnsLast() Symbol { return x.as(x.without('c').axes + "c") }
 
+// places counts the batch's steps from 0.
+func (x Symbol) places() string {
+	g := x.graph
+	return g.Op("Range", g.Int(0), g.Op("Gather", g.Op("Shape", x.name), g.Int(x.axis('t'))), g.Int(1))
+}
+
 // within is true inside each sequence, and false beyond it.
 func (x Symbol) within() Symbol {
-	g := x.graph
-	time := g.Op("Gather", g.Op("Shape", x.name), g.Int(x.axis('t')))
-	return x.is(g.Op("Less", g.Op("Range", g.Int(0), time, g.Int(1)), g.Op("Unsqueeze", x.lengths, g.Ints(1)))).named("bt")
+	return x.is(x.places()).then("Less", x.graph.Op("Unsqueeze", x.lengths, x.graph.Ints(1))).named("bt")
 }
 
 // mask is 1 within each sequence and 0 beyond it, and broadcasts over the columns.

@@ -20,6 +20,8 @@ type Sizes map[string]int
 type Spec struct {
 	Name  string `json:"name"`
 	Sizes Sizes  `json:"sizes"`
+	// BERT is set by training, from the checkpoint, where the architecture has one.
+	BERT BERT `json:"bert,omitzero"`
 }
 
 type architecture struct {
@@ -28,6 +30,8 @@ type architecture struct {
 	// check, if set, refuses sizes that do not go together.
 	check func(s Sizes) error
 	build func(s Sizes, tokens, outputs int) nn.Layer
+	// buildOnBERT takes the place of build in a network that has one.
+	buildOnBERT func(b BERT, s Sizes, tokens, outputs int) nn.Layer
 }
 
 var architectures = map[string]architecture{}
@@ -56,14 +60,19 @@ func (s Spec) Complete() (Spec, error) {
 			return Spec{}, err
 		}
 	}
-	return Spec{Name: s.Name, Sizes: sizes}, nil
+	s.Sizes = sizes
+	return s, nil
 }
+
+// HasBERT reports whether the architecture starts from a pretrained BERT.
+func (s Spec) HasBERT() bool { return architectures[s.Name].buildOnBERT != nil }
 
 // Recipe is how an architecture is best trained, where that is not as the others are.
 type Recipe struct {
 	// Subwords starts the embedding from fastText, in place of Word2Vec.
-	Subwords     bool
-	LearningRate float64
+	Subwords          bool
+	LearningRate      float64
+	Epochs, BatchSize int
 }
 
 // Recipe returns the architecture's.
@@ -76,5 +85,14 @@ func (s Spec) Build(tokens, outputs int) (nn.Layer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return architectures[s.Name].build(s.Sizes, tokens, outputs), nil
+	if !s.HasBERT() {
+		return architectures[s.Name].build(s.Sizes, tokens, outputs), nil
+	}
+	if err := s.BERT.Check(); err != nil {
+		return nil, err
+	}
+	if tokens <= s.BERT.Pieces {
+		return nil, fmt.Errorf("the vocabulary has %d tokens, which leaves no characters after BERT's %d", tokens, s.BERT.Pieces)
+	}
+	return architectures[s.Name].buildOnBERT(s.BERT, s.Sizes, tokens, outputs), nil
 }

@@ -37,7 +37,7 @@ func lmhacl(cell *nn.Cell) architecture {
 				nn.Residual(convolutions(size, size/s["widths"], s["widths"]), nn.Tanh()),
 				feedForward("feedforward2"),
 				nn.Recurrent{Cell: cell, In: size, Size: s["units"], Bidirectional: true, Last: true}.Named("decoder"),
-				nn.LayerNorm("norm", size),
+				nn.LayerNorm("norm", size, 1e-5),
 				nn.Dropout(0.5),
 				nn.Dense("output", size, outputs),
 			}

@@ -23,6 +23,21 @@ func (s *isa) activationKernels() {
 	l = s.begin("tanhGrad", "func(dx, dy, y []float32)", "dx", "dy", "y")
 	l.run(func() { l.set("dx", addProduct(l.get("dx"), l.get("dy"), l.tanhSlope(l.get("y")))) })
 
+	l = s.begin("gelu", "func(y, x []float32)", "y", "x")
+	l.run(func() {
+		x := l.get("x")
+		below, _ := l.normal(x)
+		l.set("y", l.mul(x, below))
+	})
+
+	l = s.begin("geluGrad", "func(dx, dy, x []float32)", "dx", "dy", "x")
+	l.run(func() {
+		x := l.get("x")
+		below, bell := l.normal(x)
+		slope := addProduct(below, bell, l.mul(x, l.constant(float32(1/math.Sqrt(2*math.Pi)))))
+		l.set("dx", addProduct(l.get("dx"), l.get("dy"), slope))
+	})
+
 	l = s.begin("exp", "func(y []float32, shift float32)", "y")
 	shift := l.scalar("shift")
 	l.run(func() { l.set("y", l.exp(1, l.add(l.get("y"), shift))) })
@@ -64,6 +79,20 @@ func (s *isa) tanh(x vec) vec {
 	power := s.exp(2, x)
 	one := s.constant(1)
 	return s.div(s.sub(power, one), s.add(power, one))
+}
+
+// normal returns the standard normal distribution's share below x, and e^(-x²/2).
+// It is formula 26.2.17 of Abramowitz and Stegun, whose error is under 1e-7.
+func (s *isa) normal(x vec) (below, bell vec) {
+	size := s.max(x, s.sub(s.constant(0), x))
+	t := s.div(s.constant(1), addProduct(s.constant(1), size, s.constant(0.2316419)))
+	series := s.constant(0)
+	for _, b := range []float64{1.330274429, -1.821255978, 1.781477937, -0.356563782, 0.319381530} {
+		series = s.mul(t, s.add(series, s.constant(float32(b/math.Sqrt(2*math.Pi)))))
+	}
+	bell = s.exp(-0.5, s.mul(x, x))
+	tail := s.mul(series, bell)
+	return s.add(tail, s.wherePositive(x, addProduct(s.constant(1), tail, s.constant(-2)))), bell
 }
 
 // sigmoidSlope and tanhSlope give the derivative from the function's value.

@@ -46,8 +46,9 @@ func (s *isa) dot() {
 }
 
 func (s *isa) adam() {
-	l := s.begin("adam", "func(w, g, m, v []float32, rate, beta1, beta2, epsilon float32)", "w", "g", "m", "v")
+	l := s.begin("adam", "func(w, g, m, v []float32, rate, beta1, beta2, epsilon, keep float32)", "w", "g", "m", "v")
 	rate, beta1, beta2, epsilon := l.scalar("rate"), l.scalar("beta1"), l.scalar("beta2"), l.scalar("epsilon")
+	keep := l.scalar("keep")
 	l.run(func() {
 		g := l.get("g")
 		squared, root := l.mul(g, g), l.vec()
@@ -56,6 +57,6 @@ func (s *isa) adam() {
 		VSQRTPS(v, root)
 		l.set("m", m)
 		l.set("v", v)
-		l.set("w", l.sub(l.get("w"), l.div(l.mul(rate, m), l.add(root, epsilon))))
+		l.set("w", l.sub(l.mul(keep, l.get("w")), l.div(l.mul(rate, m), l.add(root, epsilon))))
 	})
 }

@@ -1,0 +1,20 @@
+package tokenize
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestWordsAreCutIntoCharactersAndMarkersAreNot(t *testing.T) {
+	const text = "টাকা, A ৳৫০০"
+	for want, tokenizer := range map[string]Tokenizer{
+		"ট া ক া _ a _ <amount:3>":       Characters,
+		"_টা টাক াকা কা_ _a_ <amount:3>": Trigrams,
+	} {
+		var tokens Tokens
+		tokenizer.Tokenize(&tokens, text)
+		assert.Equal(t, strings.Fields(want), tokens.Strings())
+	}
+}
