@@ -10,10 +10,14 @@ import (
 type columnNames struct {
 	text, label string
 	needLabel   bool
+	more        []string
 }
 
 // columns holds positions, with -1 for a column that is absent.
-type columns struct{ text, label, source, group int }
+type columns struct {
+	text, label, source, group int
+	more                       []int
+}
 
 // In each list the first name wins. Two of the others together are ambiguous.
 var (
@@ -36,6 +40,11 @@ func (n columnNames) find(header []string) (c columns, err error) {
 	c = columns{label: -1, source: slices.Index(names, "source"), group: slices.Index(names, "group")}
 	if c.text, err = findColumn(names, "text", n.text, textNames); err == nil && n.needLabel {
 		c.label, err = findColumn(names, "label", n.label, labelNames)
+	}
+	for _, name := range n.more {
+		if c.more = append(c.more, slices.Index(names, plain(name))); err == nil && c.more[len(c.more)-1] < 0 {
+			err = fmt.Errorf("no column is named %q", name)
+		}
 	}
 	return c, err
 }
@@ -71,5 +80,9 @@ func (c columns) row(cell func(column int) string, line int) Row {
 		}
 		return cell(column)
 	}
-	return Row{Text: get(c.text), Label: get(c.label), Source: strings.TrimSpace(get(c.source)), Group: strings.TrimSpace(get(c.group)), Line: line}
+	row := Row{Text: get(c.text), Label: get(c.label), Source: strings.TrimSpace(get(c.source)), Group: strings.TrimSpace(get(c.group)), Line: line}
+	for _, column := range c.more {
+		row.more = append(row.more, get(column))
+	}
+	return row
 }

@@ -8,12 +8,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
 // maxRowBytes holds the longest transcript with every character escaped.
@@ -28,27 +24,19 @@ type lineReader struct {
 	scanner *bufio.Scanner
 	count   int
 	peeked  *line
-	// decoded is set when a legacy decoder is in use, which writes U+FFFD for bytes that are not valid.
-	decoded  bool
-	encoding string
+	text    *textfile.Reader
 }
 
-func newLineReader(r io.Reader, name string) (*lineReader, error) {
-	name = cmp.Or(name, "UTF-8")
-	named, err := htmlindex.Get(cmp.Or(encodingSpellings[plain(name)], name))
+func newLineReader(r io.Reader, encoding string) (*lineReader, error) {
+	text, err := textfile.NewReader(r, encoding)
 	if err != nil {
-		return nil, fmt.Errorf("unknown encoding %q: use a name such as windows-1252, gbk or euc-kr", name)
+		return nil, err
 	}
-	if named == unicode.UTF8 {
-		named = encoding.Nop // Its decoder would hide bytes that are not valid.
-	}
-	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(named.NewDecoder())))
+	scanner := bufio.NewScanner(text)
 	scanner.Buffer(nil, maxRowBytes)
 	scanner.Split(newLineSplitter())
-	return &lineReader{scanner: scanner, decoded: named != encoding.Nop, encoding: name}, nil
+	return &lineReader{scanner: scanner, text: text}, nil
 }
-
-var encodingSpellings = map[string]string{"cp949": "euc-kr", "cp936": "gbk", "latin-1": "latin1"}
 
 // newLineSplitter ends lines at LF, CRLF or CR. It searches each byte once, however long the line.
 func newLineSplitter() bufio.SplitFunc {
@@ -119,8 +107,8 @@ func (r *lineReader) nextFilled() (line, error) {
 }
 
 func (r *lineReader) check(l line) error {
-	if utf8.ValidString(l.text) && !strings.ContainsRune(l.text, 0) && (!r.decoded || !strings.Contains(l.text, "\ufffd")) {
-		return nil
+	if err := r.text.Check(l.text); err != nil {
+		return &RowError{l.number, err}
 	}
-	return &RowError{l.number, fmt.Errorf("not %s text: name the file's character set with --encoding, such as windows-1252", r.encoding)}
+	return nil
 }

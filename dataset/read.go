@@ -51,6 +51,10 @@ func Read(r io.Reader, name string, o Options) iter.Seq2[Row, error] {
 // ReadLabelled returns all of a file's rows, each with a label in lower case and in its
 // usual spelling: "ham" and "0" are Normal, "smishing" and "1" are Fraud. It fails if any row does.
 func ReadLabelled(r io.Reader, name string, o Options) ([]Row, error) {
+	return readLabelled(r, name, o, nil)
+}
+
+func readLabelled(r io.Reader, name string, o Options, more []string) ([]Row, error) {
 	const faultsShown = 5
 	relabel := map[string]string{}
 	for from, to := range o.Relabel {
@@ -58,7 +62,7 @@ func ReadLabelled(r io.Reader, name string, o Options) ([]Row, error) {
 	}
 	var rows []Row
 	var faults []error
-	for row, err := range read(r, name, columnNames{text: o.TextColumn, label: o.LabelColumn, needLabel: true}, o) {
+	for row, err := range read(r, name, columnNames{text: o.TextColumn, label: o.LabelColumn, needLabel: true, more: more}, o) {
 		row.Label = canonicalLabel(row.Label)
 		if err == nil && row.Label == "" {
 			err = &RowError{row.Line, errors.New("the label is empty")}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dialsieve/dialsieve/features"
 )
 
 // The labels that dialsieve gives a meaning to.
@@ -26,6 +28,11 @@ type Row struct {
 	Group string
 	// Line is where the row starts in its file.
 	Line int
+	// Profile takes the place of Text in a row about a caller.
+	Profile *features.Profile
+
+	// more has the cells of any further columns that were asked for.
+	more []string
 }
 
 var labelSpellings = map[string]string{

@@ -79,13 +79,21 @@ func (d *Detector) DetectSMS(ctx context.Context, m SMS) (Result, error) {
 	return d.result(model.Info(), p, err)
 }
 
-// DetectCall judges a call. It is a live call that is fed once.
+// DetectCall judges a call. It is a live call that is fed once. Of a transcript and a profile, the worse verdict stands.
 func (d *Detector) DetectCall(ctx context.Context, c Call) (Result, error) {
+	caller, err := d.judgeCaller(ctx, c.Profile)
+	if err != nil || (c.Profile != nil && c.Transcript == "") {
+		return caller, err
+	}
 	t, err := d.newTranscript(ctx, c)
 	if err != nil {
 		return Result{}, err
 	}
-	return t.verdict(ctx)
+	spoken, err := t.verdict(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	return withCaller(spoken, caller), nil
 }
 
 // Warm loads the models for the given keys, or all that are registered, so that the

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/dialsieve/dialsieve/features"
 	"github.com/dialsieve/dialsieve/registry"
 )
 
@@ -43,6 +44,8 @@ type Call struct {
 	Language string
 	// Caller is optional. No model reads it.
 	Caller string
+	// Profile is what the caller has been doing, from call records. It is judged beside the transcript, or in place of it.
+	Profile *features.Profile
 }
 
 type request struct {

@@ -10,10 +10,12 @@ import (
 type LiveCall struct {
 	mutex sync.Mutex
 	final transcript
-	// latest is DetectCall's verdict on the text so far, and last the update that told of it.
+	// latest is the verdict on the text so far, and last the update that told of it.
 	latest Result
 	last   Update
 	closed bool
+	// caller is the verdict on any profile.
+	caller Result
 }
 
 // Honest calls and scams open alike, so within a call's first characters only a
@@ -47,6 +49,10 @@ func StartCall(ctx context.Context, c Call) (*LiveCall, error) { return standard
 
 // StartCall starts a live call. Any Transcript is its first final text, and the first update reports on it.
 func (d *Detector) StartCall(ctx context.Context, c Call) (*LiveCall, error) {
+	caller, err := d.judgeCaller(ctx, c.Profile)
+	if err != nil {
+		return nil, err
+	}
 	t, err := d.newTranscript(ctx, c)
 	if err != nil {
 		return nil, err
@@ -55,7 +61,7 @@ func (d *Detector) StartCall(ctx context.Context, c Call) (*LiveCall, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &LiveCall{final: t, latest: r, last: Update{Current: t.patient(r), Peak: unknown(ReasonBlank)}}, nil
+	return &LiveCall{final: t, caller: caller, latest: r, last: Update{Current: withCaller(t.patient(r), caller), Peak: unknown(ReasonBlank)}}, nil
 }
 
 // Final appends text as it is, in place of any interim text. End it with a space or a line break if a word ends there.
@@ -85,7 +91,7 @@ func (c *LiveCall) update(ctx context.Context, text string, final bool) (Update,
 	if final {
 		c.final = t
 	}
-	c.latest, c.last = r, c.last.next(t.patient(r))
+	c.latest, c.last = r, c.last.next(withCaller(t.patient(r), c.caller))
 	return c.last, nil
 }
 
@@ -99,6 +105,6 @@ func (u Update) next(current Result) Update {
 func (c *LiveCall) Close() Update {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.final, c.closed, c.last = transcript{}, true, c.last.next(c.latest)
+	c.final, c.closed, c.last = transcript{}, true, c.last.next(withCaller(c.latest, c.caller))
 	return c.last
 }

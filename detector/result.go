@@ -41,6 +41,11 @@ const (
 	ReasonUnsupportedLanguage Reason = "unsupported_language"
 	// ReasonAmbiguousLanguage: several models share the text's script, so Language is needed.
 	ReasonAmbiguousLanguage Reason = "ambiguous_language"
+	// ReasonTooFewCalls: a profile has too few calls.
+	ReasonTooFewCalls Reason = "too_few_calls"
+	// ReasonProfile and ReasonTranscript: which of the two gave the verdict on a call that has a profile.
+	ReasonProfile    Reason = "caller_profile"
+	ReasonTranscript Reason = "transcript"
 	// ReasonCapped: [WithMaxAction] made the action milder than the score called for.
 	ReasonCapped Reason = "action_capped"
 )

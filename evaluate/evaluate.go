@@ -25,20 +25,20 @@ type Outcome struct {
 // Run judges every row on all cores, as input of the key's modality. With no language in
 // the key, rows are routed by script. A row's own error goes into its Outcome.
 func Run(ctx context.Context, d *detector.Detector, key registry.Key, rows []dataset.Row) ([]Outcome, error) {
-	return judgeAll(ctx, rows, func(text string) (detector.Result, error) {
-		if key.Modality == registry.Call {
-			return d.DetectCall(ctx, detector.Call{Transcript: text, Language: key.Language})
+	return judgeAll(ctx, rows, func(row dataset.Row) (detector.Result, error) {
+		if key.Modality == registry.Call || key.Modality == registry.CDR {
+			return d.DetectCall(ctx, detector.Call{Transcript: row.Text, Profile: row.Profile, Language: key.Language})
 		}
-		return d.DetectSMS(ctx, detector.SMS{Text: text, Language: key.Language})
+		return d.DetectSMS(ctx, detector.SMS{Text: row.Text, Language: key.Language})
 	})
 }
 
 // RunLive is [Run] for calls that are fed 20 characters at a time. A row's result is its peak.
 func RunLive(ctx context.Context, d *detector.Detector, key registry.Key, rows []dataset.Row) ([]Outcome, error) {
-	return judgeAll(ctx, rows, func(text string) (detector.Result, error) { return peak(ctx, d, key.Language, text) })
+	return judgeAll(ctx, rows, func(row dataset.Row) (detector.Result, error) { return peak(ctx, d, key.Language, row.Text) })
 }
 
-func judgeAll(ctx context.Context, rows []dataset.Row, judge func(text string) (detector.Result, error)) ([]Outcome, error) {
+func judgeAll(ctx context.Context, rows []dataset.Row, judge func(dataset.Row) (detector.Result, error)) ([]Outcome, error) {
 	if err := dataset.CheckFraudLabels(rows); err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func judgeAll(ctx context.Context, rows []dataset.Row, judge func(text string) (
 	parallel.For(len(rows), func(i int) {
 		o := &outcomes[i]
 		o.Row = rows[i]
-		o.Result, o.Err = judge(o.Row.Text)
+		o.Result, o.Err = judge(o.Row)
 	})
 	for _, o := range outcomes {
 		if errors.Is(o.Err, detector.ErrNoModel) {

@@ -47,8 +47,10 @@ type Metrics struct {
 	BalancedError    Share `json:"balanced_error"`
 	AUC              Share `json:"roc_auc"`
 	AveragePrecision Share `json:"average_precision"`
-	FraudBlocked     Share `json:"fraud_blocked"`
-	FalseBlocks      Share `json:"false_blocks"`
+	// RecallAt1 is the fraud that scores above all but 1% of normal, whatever the model's threshold.
+	RecallAt1    Share `json:"recall_at_1_percent"`
+	FraudBlocked Share `json:"fraud_blocked"`
+	FalseBlocks  Share `json:"false_blocks"`
 	// Confusion counts rows by their own label, then by the label given, or Failed.
 	Confusion map[string]map[string]int `json:"confusion"`
 }
@@ -110,7 +112,7 @@ func measure(outcomes []Outcome) Metrics {
 	m.FalseAlarms = share(alarms, normal)
 	m.BalancedError = (1 - m.Recall + m.FalseAlarms) / 2
 	m.FraudBlocked, m.FalseBlocks = share(blocked[dataset.Fraud], fraud), share(blocked[dataset.Normal], normal)
-	m.AUC, m.AveragePrecision = areas(ranked, fraud, normal)
+	m.AUC, m.AveragePrecision, m.RecallAt1 = areas(ranked, fraud, normal)
 	return m
 }
 
@@ -119,8 +121,8 @@ type scored struct {
 	fraud bool
 }
 
-// areas returns the areas under the ROC and precision-recall curves. Equal scores are one step.
-func areas(rows []scored, fraud, normal int) (auc, averagePrecision Share) {
+// areas returns the areas under the ROC and precision-recall curves, and the recall at 1% false alarms. Equal scores are one step.
+func areas(rows []scored, fraud, normal int) (auc, averagePrecision, recall Share) {
 	slices.SortFunc(rows, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	var caught, alarms, caughtBefore, alarmsBefore Share
 	for i, row := range rows {
@@ -132,8 +134,10 @@ func areas(rows []scored, fraud, normal int) (auc, averagePrecision Share) {
 		if i+1 == len(rows) || rows[i+1].score != row.score {
 			auc += (alarms - alarmsBefore) * (caught + caughtBefore) / 2
 			averagePrecision += (caught - caughtBefore) * caught / (caught + alarms)
-			caughtBefore, alarmsBefore = caught, alarms
+			if caughtBefore, alarmsBefore = caught, alarms; 100*alarms <= Share(normal) {
+				recall = caught
+			}
 		}
 	}
-	return auc / Share(fraud) / Share(normal), averagePrecision / Share(fraud)
+	return auc / Share(fraud) / Share(normal), averagePrecision / Share(fraud), recall / Share(fraud)
 }

@@ -22,7 +22,7 @@ func (r Report) String() string {
 		w.figures("fraud against normal", []figure{
 			{"balanced error", r.BalancedError}, {"recall", r.Recall}, {"false alarms", r.FalseAlarms},
 			{"precision", r.Precision}, {"F1", r.F1}, {"ROC AUC", r.AUC}, {"average precision", r.AveragePrecision},
-			{"fraud blocked", r.FraudBlocked}, {"normal blocked", r.FalseBlocks},
+			{"recall at 1% false alarms", r.RecallAt1}, {"fraud blocked", r.FraudBlocked}, {"normal blocked", r.FalseBlocks},
 		})
 	}
 	if c := r.Calls; c != nil {

@@ -39,7 +39,7 @@ func ONNX(model *models.Model) ([]byte, error) {
 }
 
 // Save writes the ONNX file, and the vocabulary beside it: "x.onnx" gets "x.vocabulary.txt".
-// It returns the vocabulary's path. Files that are there are replaced.
+// It returns the vocabulary's path, or "" for a CDR model, which has none. Files that are there are replaced.
 func Save(model *models.Model, path string) (vocabularyPath string, err error) {
 	extension := filepath.Ext(path)
 	if !strings.EqualFold(extension, ".onnx") {
@@ -51,6 +51,9 @@ func Save(model *models.Model, path string) (vocabularyPath string, err error) {
 	}
 	if err := atomicfile.Write(path, file); err != nil {
 		return "", err
+	}
+	if model.Vocabulary() == nil {
+		return "", nil
 	}
 	vocabularyPath = strings.TrimSuffix(path, extension) + ".vocabulary.txt"
 	return vocabularyPath, atomicfile.Write(vocabularyPath, []byte(model.Vocabulary().String()))

@@ -35,6 +35,9 @@ func (s stored) loadONNX(vocabulary *tokenize.Vocabulary, file []byte) (*Model, 
 }
 
 func (m *Model) demands(paddingID int32) onnx.Demands {
+	if in := m.manifest.Inputs; in != nil {
+		return onnx.Demands{Values: true, Window: in.Len(), Labels: len(m.manifest.Labels)}
+	}
 	return onnx.Demands{Tokens: m.vocabulary.Len(), Window: m.manifest.Window, Labels: len(m.manifest.Labels), PaddingID: int(paddingID), Attends: m.manifest.Attends()}
 }
 
@@ -45,10 +48,14 @@ func (m *Model) Graph() (*onnx.Classifier, error) {
 	}
 	var g onnx.Graph
 	names := onnx.Exported
-	ids := g.Input(onnx.Port{Name: names.IDs, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch, onnx.Length}})
-	lengths := g.Input(onnx.Port{Name: names.Lengths, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch}})
+	if in := m.manifest.Inputs; in != nil {
+		names.IDs, names.Lengths = g.Input(onnx.Port{Name: "inputs", Type: onnx.Float32, Dims: []onnx.Dim{onnx.Batch, {Size: in.Len()}}}), ""
+	} else {
+		g.Input(onnx.Port{Name: names.IDs, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch, onnx.Length}})
+		g.Input(onnx.Port{Name: names.Lengths, Type: onnx.Int64, Dims: []onnx.Dim{onnx.Batch}})
+	}
 	logits := onnx.Port{Name: names.Logits, Type: onnx.Float32, Dims: []onnx.Dim{onnx.Batch, {Size: len(m.manifest.Labels)}}}
-	outputs := nn.Export(&g, nn.Optimize(m.network), ids, lengths)
+	outputs := nn.Export(&g, nn.Optimize(m.network), names.IDs, names.Lengths)
 	if m.manifest.Attends() {
 		names.Attention = "attention"
 		parts := g.Node("Split", []string{outputs, g.Ints(len(m.manifest.Labels), 1)}, 2, onnx.Int("axis", 1))

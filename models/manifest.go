@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dialsieve/dialsieve/features"
 	"github.com/dialsieve/dialsieve/internal/fold"
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
@@ -26,12 +26,14 @@ type Manifest struct {
 	// A model has an Architecture, or else is an ONNX file of its user's.
 	Architecture arch.Spec           `json:"architecture,omitzero"`
 	ONNX         *ONNX               `json:"onnx,omitempty"`
-	Normalizer   int                 `json:"normalizer"`
-	Tokenizer    string              `json:"tokenizer"`
+	Normalizer   int                 `json:"normalizer,omitempty"`
+	Tokenizer    string              `json:"tokenizer,omitempty"`
 	Dictionary   tokenize.Dictionary `json:"dictionary,omitzero"`
 	// Buckets is the number of ids after the vocabulary's, which spell the words that it lacks.
 	Buckets int `json:"buckets,omitempty"`
 	fold.Reading
+	// Inputs is a CDR model's, which has none of the fields for text.
+	Inputs *features.Inputs `json:"inputs,omitempty"`
 	// Labels names the network's logits.
 	Labels      []string    `json:"labels"`
 	Calibration Calibration `json:"calibration"`
@@ -70,25 +72,40 @@ func (m Manifest) Check() error {
 			return fmt.Errorf("the name and version must be printable text, not %q", word)
 		}
 	}
+	if err := m.checkInput(); err != nil {
+		return err
+	}
 	switch {
-	case m.Normalizer != tokenize.NormalizerVersion:
-		return fmt.Errorf("the model needs normalizer %d, and this dialsieve has %d: upgrade it or retrain", m.Normalizer, tokenize.NormalizerVersion)
 	case (m.ONNX == nil) == (m.Architecture.Name == ""):
 		return errors.New(`it needs either an "architecture" or an "onnx" section`)
-	case m.Architecture.HasBERT() && m.Window > m.Architecture.BERT.Longest():
-		return fmt.Errorf("the window is %d tokens, and its BERT reads at most %d", m.Window, m.Architecture.BERT.Longest())
-	case m.Buckets < 0 || m.Buckets > maxBuckets:
-		return fmt.Errorf("there are %d buckets: there must be from 0 to %d", m.Buckets, maxBuckets)
 	case len(m.Labels) < 2 || len(slices.Compact(slices.Sorted(slices.Values(m.Labels)))) < len(m.Labels):
 		return fmt.Errorf("the labels are %q: there must be two or more, all different", m.Labels)
 	case len(m.Calibration.Bias) != len(m.Labels) || !(m.Calibration.Scale > 0):
 		return errors.New("the calibration needs a positive scale, and one bias for each label")
 	case m.JudgesFraud():
-		return cmp.Or(m.Reading.Check(), m.Info.Check())
+		return m.Info.Check()
 	case m.Thresholds != registry.Thresholds{}:
 		return fmt.Errorf("the labels are %q: with thresholds they must be normal and fraud, with or without promo", m.Labels)
 	}
-	return cmp.Or(m.Reading.Check(), m.Key.Check())
+	return m.Key.Check()
+}
+
+func (m Manifest) checkInput() error {
+	switch isCDR := m.Modality == registry.CDR; {
+	case isCDR != (m.Architecture.Recipe().Inputs != ""):
+		return fmt.Errorf("the architecture %q cannot judge %.20s", m.Architecture.Name, m.Modality)
+	case isCDR != (m.Inputs != nil), isCDR && (m.Reading != fold.Reading{} || !m.JudgesFraud()):
+		return errors.New(`a cdr model, and no other, has "inputs" in place of a window, and judges fraud`)
+	case isCDR:
+		return m.Inputs.Check()
+	case m.Normalizer != tokenize.NormalizerVersion:
+		return fmt.Errorf("the model needs normalizer %d, and this dialsieve has %d: upgrade it or retrain", m.Normalizer, tokenize.NormalizerVersion)
+	case m.Architecture.HasBERT() && m.Window > m.Architecture.BERT.Longest():
+		return fmt.Errorf("the window is %d tokens, and its BERT reads at most %d", m.Window, m.Architecture.BERT.Longest())
+	case m.Buckets < 0 || m.Buckets > maxBuckets:
+		return fmt.Errorf("there are %d buckets: there must be from 0 to %d", m.Buckets, maxBuckets)
+	}
+	return m.Reading.Check()
 }
 
 // JudgesFraud reports whether the labels are normal and fraud, with or without promo. A model with

@@ -32,15 +32,17 @@ func New(manifest Manifest, vocabulary *tokenize.Vocabulary, network nn.Layer) (
 	if err := manifest.Check(); err != nil {
 		return nil, err
 	}
-	tokenizer, err := manifest.LoadTokenizer(vocabulary)
-	if err != nil {
-		return nil, err
-	}
-	fraud := -1
+	m := &Model{fraud: -1, manifest: manifest, vocabulary: vocabulary, network: network, runner: newNative(network)}
 	if manifest.JudgesFraud() {
-		fraud = slices.Index(manifest.Labels, "fraud")
+		m.fraud = slices.Index(manifest.Labels, "fraud")
 	}
-	return &Model{fraud: fraud, manifest: manifest, vocabulary: vocabulary, tokenizer: tokenizer, network: network, runner: newNative(network)}, nil
+	if manifest.Inputs == nil {
+		var err error
+		if m.tokenizer, err = manifest.LoadTokenizer(vocabulary); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
 }
 
 // Info implements [registry.Model].
@@ -49,11 +51,14 @@ func (m *Model) Info() registry.Info { return m.manifest.Info }
 // Manifest describes the model. Its slices and maps must not be changed.
 func (m *Model) Manifest() Manifest { return m.manifest }
 
-// Vocabulary gives the ids that the network reads.
+// Vocabulary gives the ids that the network reads. A CDR model has none.
 func (m *Model) Vocabulary() *tokenize.Vocabulary { return m.vocabulary }
 
 // Score implements [registry.Model].
 func (m *Model) Score(ctx context.Context, in registry.Input) (registry.Probabilities, error) {
+	if m.manifest.Inputs != nil {
+		return m.scoreProfile(ctx, in.Profile)
+	}
 	return m.score(ctx, &progress{}, in.Text)
 }
 
@@ -61,17 +66,18 @@ func (m *Model) score(ctx context.Context, from *progress, more ...string) (p re
 	if m.fraud < 0 {
 		return p, fmt.Errorf("%s does not judge fraud: its labels are %q", m.manifest.Name, m.manifest.Labels)
 	}
-	err = m.classify(ctx, from, more, func(label string, probability float64) {
-		switch label {
-		case "normal":
-			p.Normal = probability
-		case "promo":
-			p.Promo = probability
-		case "fraud":
-			p.Fraud = probability
-		}
-	})
+	err = m.classify(ctx, from, more, func(label string, probability float64) { *field(&p, label) = probability })
 	return p, err
+}
+
+func field(p *registry.Probabilities, label string) *float64 {
+	switch label {
+	case "normal":
+		return &p.Normal
+	case "promo":
+		return &p.Promo
+	}
+	return &p.Fraud
 }
 
 // Classify returns the probability of each label, whatever the labels are.
@@ -81,6 +87,9 @@ func (m *Model) Classify(ctx context.Context, text string) (map[string]float64, 
 }
 
 func (m *Model) classify(ctx context.Context, from *progress, more []string, use func(label string, probability float64)) error {
+	if m.tokenizer == nil {
+		return fmt.Errorf("%s reads callers' profiles, not text", m.manifest.Name)
+	}
 	r := m.resume(from)
 	defer r.release()
 	if err := r.add(ctx, more...); err != nil {

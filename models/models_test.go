@@ -126,7 +126,7 @@ func TestDamagedBundlesAreRefusedWithTheCause(t *testing.T) {
 		"unknown architecture":        func(s *saved) { s.Architecture.Name = "other" },
 		"call for [22 4096]":          func(s *saved) { s.Architecture.Sizes["embedding"] = 4096 },
 		"call for [23 8]":             func(s *saved) { s.rewrite(&s.Vocabulary, func(b []byte) []byte { return append(b, "extra\n"...) }) },
-		"truncated":                  func(s *saved) { s.rewrite(&s.Weights, func(b []byte) []byte { return b[:len(b)-1] }) },
+		"truncated":                   func(s *saved) { s.rewrite(&s.Weights, func(b []byte) []byte { return b[:len(b)-1] }) },
 		"window":                      func(s *saved) { s.Window = 0 },
 		"labels":                      func(s *saved) { s.Labels[1] = "normal" },
 		"calibration":                 func(s *saved) { s.Calibration.Bias = nil },

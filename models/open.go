@@ -31,7 +31,7 @@ const byteOrderMark = "\ufeff"
 type stored struct {
 	Format int `json:"format"`
 	Manifest
-	Vocabulary storedFile `json:"vocabulary"`
+	Vocabulary storedFile `json:"vocabulary,omitzero"`
 	Weights    storedFile `json:"weights"` // safetensors, or the ONNX file
 }
 
@@ -63,7 +63,7 @@ func Open(folder fs.FS) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tokenize.Lookup(s.Tokenizer); err != nil {
+	if _, err := tokenize.Lookup(s.Tokenizer); err != nil && s.Inputs == nil {
 		return nil, err
 	}
 	m, err := s.load(folder)
@@ -100,16 +100,28 @@ func readManifest(folder fs.FS) (stored, error) {
 	return s, nil
 }
 
-func (s stored) load(folder fs.FS) (*Model, error) {
+// loadVocabulary also returns how many ids or figures the network takes.
+func (s stored) loadVocabulary(folder fs.FS) (*tokenize.Vocabulary, int, error) {
+	if s.Inputs != nil {
+		return nil, s.Inputs.Len(), nil
+	}
 	lines, err := s.Vocabulary.read(folder)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	vocabulary, err := tokenize.ParseVocabulary(strings.TrimPrefix(string(lines), byteOrderMark))
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	vocabulary = vocabulary.WithBuckets(s.Buckets)
+	return vocabulary, vocabulary.Len(), nil
+}
+
+func (s stored) load(folder fs.FS) (*Model, error) {
+	vocabulary, inputs, err := s.loadVocabulary(folder)
+	if err != nil {
+		return nil, err
+	}
 	weights, err := s.Weights.read(folder)
 	if err != nil {
 		return nil, err
@@ -117,7 +129,7 @@ func (s stored) load(folder fs.FS) (*Model, error) {
 	if s.ONNX != nil {
 		return s.loadONNX(vocabulary, weights)
 	}
-	network, err := s.Architecture.Build(vocabulary.Len(), s.outputs())
+	network, err := s.Architecture.Build(inputs, s.outputs())
 	if err != nil {
 		return nil, err
 	}

@@ -22,8 +22,17 @@ func (m *Model) Save(dir, card string) error {
 	if err != nil {
 		return err
 	}
-	vocabulary := []byte(m.vocabulary.String())
-	s := stored{Format, m.manifest, nameFor("vocabulary", ".txt", vocabulary), nameFor("weights", extension, weights)}
+	type file struct {
+		name string
+		data []byte
+	}
+	s := stored{Format: Format, Manifest: m.manifest, Weights: nameFor("weights", extension, weights)}
+	files := []file{{s.Weights.Name, weights}}
+	if m.vocabulary != nil {
+		vocabulary := []byte(m.vocabulary.String())
+		s.Vocabulary = nameFor("vocabulary", ".txt", vocabulary)
+		files = append(files, file{s.Vocabulary.Name, vocabulary})
+	}
 	manifest, err := json.MarshalIndent(s, "", "  ")
 	if err != nil {
 		return err
@@ -31,11 +40,8 @@ func (m *Model) Save(dir, card string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	for _, file := range []struct {
-		name string
-		data []byte
-	}{{s.Vocabulary.Name, vocabulary}, {s.Weights.Name, weights}, {ManifestFile, append(manifest, '\n')}, {CardFile, []byte(card)}} {
-		if err := atomicfile.Write(filepath.Join(dir, file.name), file.data); err != nil {
+	for _, f := range append(files, file{ManifestFile, append(manifest, '\n')}, file{CardFile, []byte(card)}) {
+		if err := atomicfile.Write(filepath.Join(dir, f.name), f.data); err != nil {
 			return err
 		}
 	}

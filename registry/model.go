@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/dialsieve/dialsieve/features"
 )
 
 // Modality is the kind of input that a model judges.
@@ -13,16 +16,18 @@ type Modality string
 const (
 	SMS  Modality = "sms"
 	Call Modality = "call"
+	// CDR is a caller's profile, from call detail records.
+	CDR Modality = "cdr"
 )
 
-// Key is what a model is looked up by. Language is a BCP 47 base language, such as "en".
+// Key is what a model is looked up by. Language is a BCP 47 base language, such as "en". For CDR it is empty.
 type Key struct {
 	Language string   `json:"language"`
 	Modality Modality `json:"modality"`
 }
 
-// String returns the form "en-sms".
-func (k Key) String() string { return k.Language + "-" + string(k.Modality) }
+// String returns the form "en-sms", or "cdr".
+func (k Key) String() string { return strings.TrimPrefix(k.Language+"-"+string(k.Modality), "-") }
 
 // Thresholds are the probabilities of fraud at which verdicts change.
 type Thresholds struct {
@@ -52,6 +57,8 @@ type Info struct {
 // within the limits, and not blank.
 type Input struct {
 	Text string
+	// Profile takes the place of Text for CDR. It has passed its Check.
+	Profile *features.Profile
 }
 
 // Probabilities are calibrated, and sum to 1.

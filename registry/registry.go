@@ -88,11 +88,17 @@ func (i Info) Check() error {
 
 // Check reports whether a model can have this key.
 func (k Key) Check() error {
+	if k.Modality == CDR {
+		if k.Language != "" {
+			return fmt.Errorf("the model's language is %q: call records have none", k.Language)
+		}
+		return nil
+	}
 	if base, err := BaseLanguage(k.Language); err != nil || base == "" || base != k.Language {
 		return fmt.Errorf("the model's language is %q: it must be a base language, such as \"en\"", k.Language)
 	}
 	if k.Modality != SMS && k.Modality != Call {
-		return fmt.Errorf("the model's modality is %q: it must be %s or %s", k.Modality, SMS, Call)
+		return fmt.Errorf("the model's modality is %q: it must be %s, %s or %s", k.Modality, SMS, Call, CDR)
 	}
 	return nil
 }
@@ -132,4 +138,4 @@ func (r *Registry) Model(key Key) (Model, error) {
 }
 
 // embedded lets an error name the package to import.
-var embedded = map[Key]string{{"en", SMS}: "ensms", {"ko", Call}: "kocall", {"zh", Call}: "zhcall"}
+var embedded = map[Key]string{{"en", SMS}: "ensms", {"ko", Call}: "kocall", {"zh", Call}: "zhcall", {"bn", SMS}: "bnsms", {"", CDR}: "cdr"}

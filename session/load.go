@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dialsieve/dialsieve/internal/onnx"
 	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/registry"
 )
@@ -93,7 +94,7 @@ func (n *network) load(model *models.Model) error {
 		p.mutex.Lock()
 		p.sessions = append(p.sessions, s)
 		p.mutex.Unlock()
-		if err := n.warmUp(s, graph.Tokens, graph.Window); err != nil {
+		if err := n.warmUp(s, graph.Demands); err != nil {
 			return err
 		}
 		n.sessions = append(n.sessions, s)
@@ -107,12 +108,16 @@ func (n *network) load(model *models.Model) error {
 
 // warmUp runs the shortest and longest windows, with the highest ids, so that a graph that cannot
 // take them fails now. A graph whose results turn out to depend on their neighbours is never batched.
-func (n *network) warmUp(s session, tokens, window int) error {
-	ctx, longest := n.pool.alive, make([]int32, window)
-	for i := range longest {
-		longest[i] = int32(tokens - 1 - i%tokens)
+func (n *network) warmUp(s session, d onnx.Demands) error {
+	ctx, longest := n.pool.alive, make([]int32, d.Window)
+	if d.Values {
+		_, err := s.Run(ctx, nil, [][]int32{longest})
+		return err
 	}
-	windows := [][]int32{longest[window-1:], longest[:1], longest}
+	for i := range longest {
+		longest[i] = int32(d.Tokens - 1 - i%d.Tokens)
+	}
+	windows := [][]int32{longest[d.Window-1:], longest[:1], longest}
 	var alone []float32
 	for _, ids := range windows {
 		var err error

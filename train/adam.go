@@ -9,10 +9,7 @@ import (
 	"github.com/dialsieve/dialsieve/internal/parallel"
 )
 
-const (
-	beta1, beta2 = 0.9, 0.999
-	epsilon      = 1e-8
-)
+const epsilon = 1e-8
 
 // Fine-tuning is AdamW. Its rate rises over the first steps, and is higher for the layers that start at random.
 const (
@@ -25,10 +22,10 @@ const (
 // only when a batch reads them, so a step's cost does not grow with the vocabulary.
 type adam struct {
 	*state
-	params     []*nn.Param
-	rate       float64
-	fineTuning bool
-	blocks     []block
+	params             []*nn.Param
+	rate, beta1, beta2 float64
+	fineTuning         bool
+	blocks             []block
 	// spare has a gradient for each core.
 	spare chan *gradient
 }
@@ -42,7 +39,10 @@ type gradient struct {
 }
 
 func newAdam(params []*nn.Param, s *state, settings Settings) *adam {
-	a := &adam{state: s, params: params, rate: settings.LearningRate, fineTuning: settings.Architecture.HasBERT()}
+	a := &adam{state: s, params: params, rate: settings.LearningRate, beta1: 0.9, beta2: 0.999, fineTuning: settings.Architecture.HasBERT()}
+	if settings.Architecture.Recipe().Autoencoder {
+		a.beta1, a.beta2 = 0, 0.9 // This is RMSprop.
+	}
 	const tableRows = 2048
 	largest := 0
 	for i, w := range params {
@@ -77,7 +77,7 @@ func (a *adam) update(passes []*nn.Pass) {
 		rate, keep := a.pace(w)
 		move := func(row int, grad []float32) {
 			from, to := row*w.Cols, row*w.Cols+len(grad)
-			kernel.Adam(a.weights[b.param][from:to], grad, a.first[b.param][from:to], a.second[b.param][from:to], rate, beta1, beta2, epsilon, keep)
+			kernel.Adam(a.weights[b.param][from:to], grad, a.first[b.param][from:to], a.second[b.param][from:to], rate, float32(a.beta1), float32(a.beta2), epsilon, keep)
 			clear(grad)
 		}
 		if !w.Lookup {
@@ -104,5 +104,5 @@ func (a *adam) pace(w *nn.Param) (corrected, keep float32) {
 			keep = float32(1 - rate*weightDecay)
 		}
 	}
-	return float32(rate * math.Sqrt(1-math.Pow(beta2, steps)) / (1 - math.Pow(beta1, steps))), keep
+	return float32(rate * math.Sqrt(1-math.Pow(a.beta2, steps)) / (1 - math.Pow(a.beta1, steps))), keep
 }

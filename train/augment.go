@@ -20,6 +20,9 @@ const (
 
 // augment returns one epoch's varied copies of the examples.
 func (c *corpus) augment(examples []example, rng *rand.Rand) []example {
+	if c.inputs != nil {
+		return c.jitter(examples, rng)
+	}
 	if c.reading.Attends() {
 		stretches := newSplicer(c, examples, rng).all()
 		for i, e := range stretches {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/features"
 	"github.com/dialsieve/dialsieve/internal/parallel"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
@@ -30,6 +31,8 @@ type corpus struct {
 	// pretrained means that the vocabulary is BERT's.
 	pretrained bool
 	labels     []string
+	// There are inputs, for profiles, or else a vocabulary.
+	inputs     *features.Inputs
 	vocabulary *tokenize.Vocabulary
 	// words are the tokens by id. The buckets follow them.
 	words                []string
@@ -42,9 +45,20 @@ func (c *corpus) isNormal(e example) bool {
 	return c.labels[0] == dataset.Normal && e.credits[0] > 0 && e.credits[1] == 0
 }
 
+// size is the number of ids or figures that the network takes.
+func (c *corpus) size() int {
+	if c.inputs != nil {
+		return c.inputs.Len()
+	}
+	return c.vocabulary.Len()
+}
+
 func (c *corpus) hasBuckets() bool { return c.vocabulary.Len() > len(c.words) }
 
 func prepare(ctx context.Context, rows []dataset.Row, o Options) (*corpus, error) {
+	if o.Key.Modality == registry.CDR {
+		return prepareProfiles(rows, o)
+	}
 	tokenizer, err := o.manifest().LoadTokenizer(nil)
 	if err != nil {
 		return nil, err

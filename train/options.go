@@ -17,7 +17,7 @@ import (
 // Settings is everything besides the rows that decides what is learned. Start from [Defaults].
 type Settings struct {
 	Key registry.Key
-	// Architecture defaults to cnn-bigru for messages, and att-cnn-bilstm for calls.
+	// Architecture defaults to cnn-bigru for messages, att-cnn-bilstm for calls, and cdr-dense for callers.
 	Architecture arch.Spec
 	// Tokenizer is a name from package tokenize. Empty means the one for the language.
 	Tokenizer  string
@@ -36,8 +36,13 @@ type Settings struct {
 	BERT        string
 	TunedLayers int
 
+	// Inputs, Extra and MinCalls are a CDR model's, as in features.Inputs. They default to the architecture's set, none and 5.
+	Inputs   string
+	Extra    []string
+	MinCalls int
+
 	// Training stops after Epochs, or once Patience of them have not improved on validation.
-	// Epochs, BatchSize and LearningRate are the architecture's own where they are 0.
+	// These, BatchSize and LearningRate are the architecture's own where they are 0.
 	Epochs, Patience int
 	BatchSize        int
 	LearningRate     float64
@@ -67,7 +72,7 @@ const (
 func Defaults(key registry.Key) Settings {
 	return Settings{
 		Key: key, Seed: 1,
-		Patience: 6, MinGroups: 3, MinSources: 1, FalseAlarms: 0.01,
+		MinGroups: 3, MinSources: 1, FalseAlarms: 0.01,
 	}
 }
 
@@ -91,7 +96,7 @@ type Options struct {
 
 // Progress is how far one stage has come.
 type Progress struct {
-	// Stage is "teacher's scores", "word vectors", or an epoch, such as "epoch 3".
+	// Stage is "teacher's scores", "word vectors", a "layer 1", or an epoch, such as "epoch 3".
 	Stage       string
 	Done, Total int
 	// ValidationLoss is the last finished epoch's, or 0 before there is one.
@@ -104,19 +109,19 @@ func (o Options) report(p Progress) {
 	}
 }
 
+var usualArchitectures = map[registry.Modality]string{registry.SMS: "cnn-bigru", registry.Call: "att-cnn-bilstm", registry.CDR: "cdr-dense"}
+
 // complete checks the options and fills in what they leave open.
 func (o Options) complete() (Options, error) {
 	language, err := registry.BaseLanguage(o.Key.Language)
 	if err != nil {
 		return o, err
 	}
-	o.Key.Language = language
-	o.Name = cmp.Or(o.Name, o.Key.String())
-	if o.Architecture.Name == "" {
-		if o.Architecture.Name = "cnn-bigru"; o.Key.Modality == registry.Call {
-			o.Architecture.Name = "att-cnn-bilstm"
-		}
+	if o.Key.Language = language; o.Key.Modality == registry.CDR {
+		o.Key.Language = ""
 	}
+	o.Name = cmp.Or(o.Name, o.Key.String())
+	o.Architecture.Name = cmp.Or(o.Architecture.Name, usualArchitectures[o.Key.Modality], usualArchitectures[registry.SMS])
 	if o.Architecture, err = o.Architecture.Complete(); err != nil {
 		return o, err
 	}
@@ -124,40 +129,57 @@ func (o Options) complete() (Options, error) {
 		return o, err
 	}
 	recipe := o.Architecture.Recipe()
-	o.Epochs, o.BatchSize = cmp.Or(o.Epochs, recipe.Epochs, 30), cmp.Or(o.BatchSize, recipe.BatchSize, 32)
+	o.Epochs, o.Patience, o.BatchSize = cmp.Or(o.Epochs, recipe.Epochs, 30), cmp.Or(o.Patience, recipe.Patience, 6), cmp.Or(o.BatchSize, recipe.BatchSize, 32)
 	o.LearningRate = cmp.Or(o.LearningRate, recipe.LearningRate, 0.002)
-	if o.Embeddings == "" && o.bert == nil {
-		if o.Embeddings = Word2Vec; recipe.Subwords || language == "ko" || language == "zh" {
-			o.Embeddings = FastText
-		}
-	}
-	if o.Embeddings == FastText {
-		o.Buckets = cmp.Or(o.Buckets, 4096)
-	}
 	switch {
 	case min(o.Epochs, o.Patience, o.BatchSize, o.MinGroups) < 1:
 		return o, errors.New("the epochs, patience, batch size and minimum of groups must each be at least 1")
 	case !(o.LearningRate > 0 && o.LearningRate <= 1):
 		return o, fmt.Errorf("the learning rate is %v: it must be above 0 and at most 1", o.LearningRate)
-	case o.Buckets != 0 && o.Embeddings != FastText:
-		return o, errors.New("only fasttext embeddings have buckets")
 	case !(o.Review >= 0 && o.Review <= 1):
 		return o, fmt.Errorf("the review threshold is %v: it must be a probability", o.Review)
 	case !(o.FalseAlarms >= 0 && o.FalseAlarms < 1):
 		return o, fmt.Errorf("the share of false alarms is %v: it must be from 0 to below 1, such as 0.01", o.FalseAlarms)
 	}
+	if o.Key.Modality == registry.CDR {
+		err = o.completeForProfiles()
+	} else {
+		err = o.completeForText()
+	}
+	return o, err
+}
+
+func (o *Options) completeForText() (err error) {
+	language := o.Key.Language
+	if o.Embeddings == "" && o.bert == nil {
+		if o.Embeddings = Word2Vec; o.Architecture.Recipe().Subwords || language == "ko" || language == "zh" {
+			o.Embeddings = FastText
+		}
+	}
+	switch {
+	case o.Inputs != "" || len(o.Extra) > 0 || o.MinCalls != 0:
+		return errors.New("only a cdr model has inputs, extra figures and a minimum of calls")
+	case o.Embeddings == FastText:
+		o.Buckets = cmp.Or(o.Buckets, 4096)
+	case o.Buckets != 0:
+		return errors.New("only fasttext embeddings have buckets")
+	}
 	if o.Tokenizer == "" {
 		if o.Tokenizer, err = tokenizerFor(language); err != nil {
-			return o, err
+			return err
 		}
 	}
 	trial := o.manifest()
 	trial.Labels, trial.Calibration = []string{"a", "b"}, models.Uncalibrated(2)
-	return o, trial.Check()
+	return trial.Check()
 }
 
 // manifest has all that is known before the rows are read.
 func (o Options) manifest() models.Manifest {
+	info := registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key}
+	if o.Key.Modality == registry.CDR {
+		return models.Manifest{Info: info, Architecture: o.Architecture}
+	}
 	// A message's window holds about four concatenated parts. A call's span is a few minutes of speech.
 	reading := fold.Reading{Window: 128}
 	if o.Key.Modality == registry.Call {
@@ -167,8 +189,7 @@ func (o Options) manifest() models.Manifest {
 		reading.Window = min(bertWindow, o.bert.Longest())
 	}
 	return models.Manifest{
-		Info:         registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key},
-		Architecture: o.Architecture, Normalizer: tokenize.NormalizerVersion, Tokenizer: o.Tokenizer,
+		Info: info, Architecture: o.Architecture, Normalizer: tokenize.NormalizerVersion, Tokenizer: o.Tokenizer,
 		Dictionary: o.Dictionary, Buckets: o.Buckets, Reading: reading,
 	}
 }

@@ -40,15 +40,20 @@ type history struct {
 	Steps       int
 }
 
-func newRun(network nn.Layer, data *corpus, o Options) *run {
-	r := &run{Options: o, network: network, data: data}
-	r.params = slices.DeleteFunc(network.Params(), func(w *nn.Param) bool { return w.Frozen })
-	for _, w := range r.params {
-		r.weights = append(r.weights, w.Data)
-		for _, set := range []*[][]float32{&r.first, &r.second, &r.average, &r.best} {
+func newState(params []*nn.Param) *state {
+	s := new(state)
+	for _, w := range params {
+		s.weights = append(s.weights, w.Data)
+		for _, set := range []*[][]float32{&s.first, &s.second, &s.average, &s.best} {
 			*set = append(*set, make([]float32, len(w.Data)))
 		}
 	}
+	return s
+}
+
+func newRun(network nn.Layer, data *corpus, o Options) *run {
+	params := slices.DeleteFunc(network.Params(), func(w *nn.Param) bool { return w.Frozen })
+	r := &run{state: *newState(params), Options: o, network: network, params: params, data: data}
 	r.stepper = newStepper(network, data.reading, newAdam(r.params, &r.state, o.Settings))
 	return r
 }
@@ -80,12 +85,8 @@ func (r *run) fit(ctx context.Context, vectors *published) error {
 		return err
 	}
 	if len(r.Losses) == 0 {
-		if table := r.params[0].Matrix; vectors != nil {
-			vectors.fill(table)
-		} else if !r.data.pretrained {
-			if err := learnWordVectors(ctx, table, r.data, r.Options); err != nil {
-				return err
-			}
+		if err := r.start(ctx, vectors); err != nil {
+			return err
 		}
 		copyWeights(r.average, r.weights)
 	}
@@ -106,6 +107,20 @@ func (r *run) fit(ctx context.Context, vectors *published) error {
 		}
 	}
 	r.use(r.best)
+	r.state, r.stepper = state{history: r.history}, nil // With BERT these are gigabytes.
+	return nil
+}
+
+// start does what is learned before the labels are.
+func (r *run) start(ctx context.Context, vectors *published) error {
+	switch table := r.params[0].Matrix; {
+	case vectors != nil:
+		vectors.fill(table)
+	case r.Architecture.Recipe().Autoencoder:
+		return r.pretrainLayers(ctx)
+	case r.Embeddings != "":
+		return learnWordVectors(ctx, table, r.data, r.Options)
+	}
 	return nil
 }
 

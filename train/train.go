@@ -59,7 +59,8 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 		return nil, err
 	}
 	manifest := o.manifest()
-	network, err := o.Architecture.Build(data.vocabulary.Len(), manifest.Outputs(len(data.labels)))
+	manifest.Inputs = data.inputs
+	network, err := o.Architecture.Build(data.size(), manifest.Outputs(len(data.labels)))
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +95,7 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 
 // publishedVectors reads the file that Embeddings names, if it names one. Its vectors' size becomes the embedding's.
 func (o Options) publishedVectors(data *corpus) (*published, error) {
-	if o.bert != nil || o.Embeddings == Word2Vec || o.Embeddings == FastText {
+	if o.Embeddings == "" || o.Embeddings == Word2Vec || o.Embeddings == FastText {
 		return nil, nil
 	}
 	tokenizer, err := o.manifest().LoadTokenizer(nil)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +71,7 @@ func (f *modelFlags) detectorOf(cmd *cobra.Command, model *models.Model, key reg
 		return nil, err
 	}
 	if own := model.Info().Key; key.Modality != own.Modality || (base != "" && base != own.Language) {
-		return nil, fmt.Errorf("%s judges only %s in %s", f.model, own.Modality, own.Language)
+		return nil, fmt.Errorf("%s judges only %s", f.model, strings.TrimSuffix(string(own.Modality)+" in "+own.Language, " in "))
 	}
 	running, err := f.engine.load(cmd.Context(), model)
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 )
 
 type evalFlags struct {
-	data         fileFlags
+	data         labelledFlags
 	choice       modelFlags
 	settings     train.Settings
 	language     string
@@ -37,22 +37,18 @@ func evalCommand() *cobra.Command {
   dialsieve eval --data labelled.csv --arch cnn-bigru --folds 5`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			rows, err := f.data.correctedRows(cmd)
-			if err != nil {
-				return err
-			}
 			judge := f.crossValidate
 			if cmd.Flags().Changed("model") {
 				judge = f.runModel
 			}
-			outcomes, err := judge(cmd, rows)
+			outcomes, err := judge(cmd)
 			if err != nil {
 				return err
 			}
 			return f.print(cmd, outcomes)
 		},
 	}
-	f.data.addLabelled(cmd)
+	f.data.add(cmd)
 	f.choice.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.language, "lang", "", "the rows' language `TAG` (default: by script, or en with --folds)")
@@ -69,9 +65,20 @@ func evalCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *evalFlags) runModel(cmd *cobra.Command, rows []dataset.Row) ([]evaluate.Outcome, error) {
+func (f *evalFlags) runModel(cmd *cobra.Command) ([]evaluate.Outcome, error) {
 	defer f.choice.engine.close()
 	model, err := openModel(f.choice.model)
+	if err != nil {
+		return nil, err
+	}
+	s := train.Settings{Key: model.Info().Key}
+	if in := model.Manifest().Inputs; in != nil {
+		s.Inputs, s.Extra = in.Set, in.Extra
+	}
+	if f.live && (s.Key.Modality != registry.Call || !model.Manifest().JudgesFraud()) {
+		return nil, errors.New("--live needs a model that judges fraud in calls")
+	}
+	rows, err := f.data.data(cmd, s)
 	if err != nil {
 		return nil, err
 	}
@@ -88,9 +95,6 @@ func (f *evalFlags) runModel(cmd *cobra.Command, rows []dataset.Row) ([]evaluate
 		return nil, err
 	}
 	if f.live {
-		if key.Modality != registry.Call {
-			return nil, errors.New("--live needs a model for calls")
-		}
 		if f.calls, err = evaluate.Calls(cmd.Context(), d, f.language, rows); err != nil {
 			return nil, err
 		}
@@ -98,9 +102,10 @@ func (f *evalFlags) runModel(cmd *cobra.Command, rows []dataset.Row) ([]evaluate
 	return evaluate.Run(cmd.Context(), d, key, rows)
 }
 
-func (f *evalFlags) crossValidate(cmd *cobra.Command, rows []dataset.Row) ([]evaluate.Outcome, error) {
+func (f *evalFlags) crossValidate(cmd *cobra.Command) ([]evaluate.Outcome, error) {
 	f.settings.Key.Language = cmp.Or(f.language, "en")
-	if err := findBERT(&f.settings); err != nil {
+	rows, err := f.data.data(cmd, f.settings)
+	if err := cmp.Or(err, findBERT(&f.settings)); err != nil {
 		return nil, err
 	}
 	return evaluate.CrossValidate(cmd.Context(), rows, f.folds, f.settings.Seed, func(ctx context.Context, fold int, rest []dataset.Row) (registry.Model, error) {
@@ -114,7 +119,7 @@ func (f *evalFlags) crossValidate(cmd *cobra.Command, rows []dataset.Row) ([]eva
 }
 
 func (f *evalFlags) print(cmd *cobra.Command, outcomes []evaluate.Outcome) (err error) {
-	failed := 0
+	failed := f.data.records.failed
 	for _, o := range outcomes {
 		if o.Err != nil {
 			failed++

@@ -25,7 +25,10 @@ func exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Saved %s and %s\n", display.Line(path), display.Line(vocabularyPath))
+			if vocabularyPath != "" {
+				path += " and " + vocabularyPath
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), "Saved", display.Line(path))
 			return err
 		},
 	}

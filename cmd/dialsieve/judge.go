@@ -38,7 +38,7 @@ func callCommand() *cobra.Command {
 // judgeFlags is what sms and call share.
 type judgeFlags struct {
 	key            registry.Key
-	noun           string
+	noun, path     string
 	input          fileFlags
 	choice         modelFlags
 	asJSON, follow bool
@@ -47,7 +47,7 @@ type judgeFlags struct {
 func (f *judgeFlags) command(cmd *cobra.Command) *cobra.Command {
 	cmd.RunE = f.run
 	f.input.add(cmd)
-	cmd.Flags().StringVar(&f.input.path, "input", "", "`FILE` of "+f.noun+"s: JSON Lines, CSV, TSV or one a line, or - for standard input")
+	cmd.Flags().StringVar(&f.path, "input", "", "`FILE` of "+f.noun+"s: JSON Lines, CSV, TSV or one a line, or - for standard input")
 	f.choice.add(cmd)
 	cmd.Flags().StringVar(&f.key.Language, "lang", "", "the language's `TAG` (default: by script)")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print one JSON object for each "+f.noun)
@@ -59,14 +59,14 @@ func (f *judgeFlags) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case len(args) > 1:
 		return fmt.Errorf("give the %s as one argument, in quotes", f.noun)
-	case len(args) == 1 && f.input.path != "":
+	case len(args) == 1 && f.path != "":
 		return fmt.Errorf("give a %s or --input, not both", f.noun)
 	case len(args) == 1 && f.follow:
 		return errors.New("--follow reads standard input or --input, and takes no text")
-	case len(args) == 0 && f.input.path == "" && isTerminal(stdin) && !f.follow:
+	case len(args) == 0 && f.path == "" && isTerminal(stdin) && !f.follow:
 		return fmt.Errorf("give a %s in quotes, or a file with --input", f.noun)
-	case len(args) == 0 && f.input.path == "":
-		f.input.path = "-"
+	case len(args) == 0 && f.path == "":
+		f.path = "-"
 	}
 	defer f.choice.engine.close()
 	d, err := f.choice.detector(cmd, f.key)
@@ -82,7 +82,7 @@ func (f *judgeFlags) run(cmd *cobra.Command, args []string) error {
 		out.judge(dataset.Row{Text: args[0]})
 		return out.finish()
 	}
-	return f.input.read(cmd, func(r io.Reader) error { return out.judgeFile(r, f.input) })
+	return readFile(cmd, f.path, func(r io.Reader) error { return out.judgeFile(r, f.path, f.input.Options) })
 }
 
 func (f *judgeFlags) judge(cmd *cobra.Command, d *detector.Detector) (func(text string) (verdict, error), error) {

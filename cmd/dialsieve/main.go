@@ -1,4 +1,4 @@
-// Command dialsieve judges text messages and calls, and trains and evaluates the models that do it.
+// Command dialsieve judges text messages, calls and callers, and trains and evaluates the models that do it.
 //
 // The exit status is 1 if any row failed, and 2 if the command could not run.
 package main
@@ -38,7 +38,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(smsCommand(), callCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand(), pullCommand())
+	root.AddCommand(smsCommand(), callCommand(), cdrCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand(), pullCommand(), simulateCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -53,5 +54,5 @@ func modelRow(info registry.Info) string {
 	if info.Thresholds.Block > 0 {
 		block = fmt.Sprintf("%.4f", info.Thresholds.Block)
 	}
-	return fmt.Sprintf("%s\t%s\t%s\t%s\t%.4f\t%s", info.Name, info.Version, info.Language, info.Modality, info.Thresholds.Review, block)
+	return fmt.Sprintf("%s\t%s\t%s\t%s\t%.4f\t%s", info.Name, info.Version, cmp.Or(info.Language, "any"), info.Modality, info.Thresholds.Review, block)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -36,6 +37,20 @@ func (b *bars) show(stage string, done, total int64) {
 			progressbar.OptionShowBytes(b.inBytes), progressbar.OptionSetWidth(20), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	}
 	_ = b.bar.Set64(done) // The work matters more than its bar.
+}
+
+// reading returns r with a bar, if it is a file.
+func (b *bars) reading(stage string, r io.Reader) io.Reader {
+	file, ok := r.(*os.File)
+	if !ok || b.terminal == nil {
+		return r
+	}
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 {
+		return r
+	}
+	b.show(stage, 0, info.Size())
+	return io.TeeReader(r, b.bar)
 }
 
 func showProgress(cmd *cobra.Command, prefix string) func(train.Progress) {

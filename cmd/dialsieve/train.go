@@ -19,7 +19,7 @@ const checkpointFile = "training.checkpoint"
 // trainCommand takes the whole command line, for the model card.
 func trainCommand(commandLine []string) *cobra.Command {
 	var (
-		data                    fileFlags
+		data                    labelledFlags
 		options                 train.Options
 		dir, notesPath, teacher string
 		validation              []string
@@ -31,11 +31,11 @@ func trainCommand(commandLine []string) *cobra.Command {
 		Example: "  dialsieve train --modality sms --lang es --data labelled.csv --out es-sms",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			rows, err := data.correctedRows(cmd)
+			rows, err := data.data(cmd, options.Settings)
 			if err != nil {
 				return err
 			}
-			if options.Validation, err = data.labelledRows(cmd, validation); err != nil {
+			if options.Validation, err = data.rows(cmd, validation, options.Settings); err != nil {
 				return err
 			}
 			if err := findBERT(&options.Settings); err != nil {
@@ -72,10 +72,10 @@ func trainCommand(commandLine []string) *cobra.Command {
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Saved %s@%s in %s, from epoch %d of %d. On the validation rows:\n\n%s",
 				info.Name, info.Version, display.Line(dir), result.BestEpoch, len(result.Losses), result.Validation)
-			return errors.Join(err, os.Remove(options.Checkpoint))
+			return errors.Join(err, os.Remove(options.Checkpoint), rowsFailed(data.records.failed))
 		},
 	}
-	data.addLabelled(cmd)
+	data.add(cmd)
 	flags := cmd.Flags()
 	flags.AddFlagSet(settingsFlags(&options.Settings))
 	flags.StringVar(&options.Key.Language, "lang", "en", "the rows' language `TAG`")

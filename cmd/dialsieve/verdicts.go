@@ -23,6 +23,13 @@ type verdict struct {
 	Alert *bool            `json:"alert,omitempty"`
 }
 
+// failure is the line of output for a row that failed.
+type failure struct {
+	File  string `json:"file,omitempty"`
+	Line  int    `json:"line,omitempty"`
+	Error string `json:"error"`
+}
+
 // verdictWriter judges rows and prints one line for each. A row with no Line came from the command line.
 type verdictWriter struct {
 	out    *bufio.Writer
@@ -53,8 +60,8 @@ func (r flushingReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-func (w *verdictWriter) judgeFile(r io.Reader, file fileFlags) error {
-	for row, err := range dataset.Read(flushingReader{r, w.out}, file.path, file.Options) {
+func (w *verdictWriter) judgeFile(r io.Reader, path string, o dataset.Options) error {
+	for row, err := range dataset.Read(flushingReader{r, w.out}, path, o) {
 		var inRow *dataset.RowError
 		switch {
 		case errors.As(err, &inRow):
@@ -92,10 +99,7 @@ func (w *verdictWriter) fail(line int, err error) {
 	w.failed++
 	switch {
 	case w.json != nil:
-		w.keep(w.json.Encode(struct {
-			Line  int    `json:"line,omitempty"`
-			Error string `json:"error"`
-		}{line, err.Error()}))
+		w.keep(w.json.Encode(failure{Line: line, Error: err.Error()}))
 	case line > 0:
 		w.print(fmt.Sprintf("%5d  error: %s", line, display.Line(err.Error())))
 	default:

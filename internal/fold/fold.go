@@ -16,7 +16,7 @@ const maxWindow, maxSpan = 4096, 256
 // result, and the one most like fraud stands, so that no amount of other text waters it down.
 type Reading struct {
 	// Window is the most tokens that the network reads at once.
-	Window int `json:"window"`
+	Window int `json:"window,omitempty"`
 	// Span above 1 means that windows follow each other, and that the network gives each an
 	// attention score after its logits. Otherwise they overlap by half, and each is a result.
 	Span int `json:"span,omitempty"`

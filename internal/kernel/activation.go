@@ -40,6 +40,18 @@ func sigmoidGo(y, x []float32) {
 	}
 }
 
+// SigmoidGrad adds dy to dx, times the slope where the output is y.
+func SigmoidGrad(dx, dy, y []float32) {
+	mustFit(len(dy) == len(dx) && len(y) == len(dx))
+	active.sigmoidGrad(dx, dy, y)
+}
+
+func sigmoidGradGo(dx, dy, y []float32) {
+	for i := range dx {
+		dx[i] += dy[i] * y[i] * (1 - y[i])
+	}
+}
+
 // Tanh sets y = tanh(x).
 func Tanh(y, x []float32) {
 	mustFit(len(x) == len(y))

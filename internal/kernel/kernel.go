@@ -18,46 +18,48 @@ type set struct {
 	// transpose turns a run of 8 x 8 blocks along src's rows. The plain set has none.
 	transpose func(dst *float32, dstRow int, src *float32, srcRow, blocks int)
 
-	addScaled  func(y, x []float32, a float32)
-	scale      func(y []float32, a float32)
-	addProduct func(y, a, b []float32)
-	maximum    func(y, a, b []float32)
-	dot        func(a, b []float32) float32
-	adam       func(w, g, m, v []float32, rate, beta1, beta2, epsilon, keep float32)
-	relu       func(y, x []float32)
-	reluGrad   func(dx, dy, y []float32)
-	sigmoid    func(y, x []float32)
-	tanh       func(y, x []float32)
-	tanhGrad   func(dx, dy, y []float32)
-	gelu       func(y, x []float32)
-	geluGrad   func(dx, dy, x []float32)
-	exp        func(y []float32, shift float32)
-	lstm       func(h, c, x, u []float32)
-	lstmGrad   func(dh, dc, dx, c, x, u []float32)
-	gru        func(h, x, u []float32)
-	gruGrad    func(dh, dx, du, h, x, u []float32)
+	addScaled   func(y, x []float32, a float32)
+	scale       func(y []float32, a float32)
+	addProduct  func(y, a, b []float32)
+	maximum     func(y, a, b []float32)
+	dot         func(a, b []float32) float32
+	adam        func(w, g, m, v []float32, rate, beta1, beta2, epsilon, keep float32)
+	relu        func(y, x []float32)
+	reluGrad    func(dx, dy, y []float32)
+	sigmoid     func(y, x []float32)
+	sigmoidGrad func(dx, dy, y []float32)
+	tanh        func(y, x []float32)
+	tanhGrad    func(dx, dy, y []float32)
+	gelu        func(y, x []float32)
+	geluGrad    func(dx, dy, x []float32)
+	exp         func(y []float32, shift float32)
+	lstm        func(h, c, x, u []float32)
+	lstmGrad    func(dh, dc, dx, c, x, u []float32)
+	gru         func(h, x, u []float32)
+	gruGrad     func(dh, dx, du, h, x, u []float32)
 }
 
 var setGo = set{
-	name:       "Go",
-	addScaled:  addScaledGo,
-	scale:      scaleGo,
-	addProduct: addProductGo,
-	maximum:    maximumGo,
-	dot:        dotGo,
-	adam:       adamGo,
-	relu:       reluGo,
-	reluGrad:   reluGradGo,
-	sigmoid:    sigmoidGo,
-	tanh:       tanhGo,
-	tanhGrad:   tanhGradGo,
-	gelu:       geluGo,
-	geluGrad:   geluGradGo,
-	exp:        expGo,
-	lstm:       lstmGo,
-	lstmGrad:   lstmGradGo,
-	gru:        gruGo,
-	gruGrad:    gruGradGo,
+	name:        "Go",
+	addScaled:   addScaledGo,
+	scale:       scaleGo,
+	addProduct:  addProductGo,
+	maximum:     maximumGo,
+	dot:         dotGo,
+	adam:        adamGo,
+	relu:        reluGo,
+	reluGrad:    reluGradGo,
+	sigmoid:     sigmoidGo,
+	sigmoidGrad: sigmoidGradGo,
+	tanh:        tanhGo,
+	tanhGrad:    tanhGradGo,
+	gelu:        geluGo,
+	geluGrad:    geluGradGo,
+	exp:         expGo,
+	lstm:        lstmGo,
+	lstmGrad:    lstmGradGo,
+	gru:         gruGo,
+	gruGrad:     gruGradGo,
 }
 
 var active = append(accelerated(), &setGo)[0]

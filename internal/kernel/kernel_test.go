@@ -52,18 +52,19 @@ func TestVectorKernelsMatchTheirTwins(t *testing.T) {
 			reluGo(v[3], v[3])
 			s.adam(v[0], v[1], v[2], v[3], 0.01, 0.9, 0.99, 1e-3, 0.97)
 		}},
-		"relu":     {[]int{1, 1}, func(s *set, v [][]float32) { s.relu(v[0], v[1]) }},
-		"reluGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.reluGrad(v[0], v[1], v[2]) }},
-		"sigmoid":  {[]int{1, 1}, func(s *set, v [][]float32) { s.sigmoid(v[0], v[1]) }},
-		"tanh":     {[]int{1, 1}, func(s *set, v [][]float32) { s.tanh(v[0], v[1]) }},
-		"tanhGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.tanhGrad(v[0], v[1], v[2]) }},
-		"gelu":     {[]int{1, 1}, func(s *set, v [][]float32) { s.gelu(v[0], v[1]) }},
-		"geluGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.geluGrad(v[0], v[1], v[2]) }},
-		"exp":      {[]int{1}, func(s *set, v [][]float32) { s.exp(v[0], -slices.Max(append([]float32{0}, v[0]...))) }},
-		"lstm":     {[]int{1, 1, 4, 4}, func(s *set, v [][]float32) { s.lstm(v[0], v[1], v[2], v[3]) }},
-		"lstmGrad": {[]int{1, 1, 4, 1, 4, 4}, func(s *set, v [][]float32) { s.lstmGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
-		"gru":      {[]int{1, 3, 3}, func(s *set, v [][]float32) { s.gru(v[0], v[1], v[2]) }},
-		"gruGrad":  {[]int{1, 3, 3, 1, 3, 3}, func(s *set, v [][]float32) { s.gruGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
+		"relu":        {[]int{1, 1}, func(s *set, v [][]float32) { s.relu(v[0], v[1]) }},
+		"reluGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.reluGrad(v[0], v[1], v[2]) }},
+		"sigmoid":     {[]int{1, 1}, func(s *set, v [][]float32) { s.sigmoid(v[0], v[1]) }},
+		"sigmoidGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.sigmoidGrad(v[0], v[1], v[2]) }},
+		"tanh":        {[]int{1, 1}, func(s *set, v [][]float32) { s.tanh(v[0], v[1]) }},
+		"tanhGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.tanhGrad(v[0], v[1], v[2]) }},
+		"gelu":        {[]int{1, 1}, func(s *set, v [][]float32) { s.gelu(v[0], v[1]) }},
+		"geluGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.geluGrad(v[0], v[1], v[2]) }},
+		"exp":         {[]int{1}, func(s *set, v [][]float32) { s.exp(v[0], -slices.Max(append([]float32{0}, v[0]...))) }},
+		"lstm":        {[]int{1, 1, 4, 4}, func(s *set, v [][]float32) { s.lstm(v[0], v[1], v[2], v[3]) }},
+		"lstmGrad":    {[]int{1, 1, 4, 1, 4, 4}, func(s *set, v [][]float32) { s.lstmGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
+		"gru":         {[]int{1, 3, 3}, func(s *set, v [][]float32) { s.gru(v[0], v[1], v[2]) }},
+		"gruGrad":     {[]int{1, 3, 3, 1, 3, 3}, func(s *set, v [][]float32) { s.gruGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
 	}
 	for name, c := range cases {
 		runOn := func(s *set, size int, spread float32) []float32 {

@@ -146,6 +146,9 @@ func reluGradAVX2(dx []float32, dy []float32, y []float32)
 func sigmoidAVX2(y []float32, x []float32)
 
 //go:noescape
+func sigmoidGradAVX2(dx []float32, dy []float32, y []float32)
+
+//go:noescape
 func tanhAVX2(y []float32, x []float32)
 
 //go:noescape
@@ -453,6 +456,9 @@ func reluGradAVX512(dx []float32, dy []float32, y []float32)
 
 //go:noescape
 func sigmoidAVX512(y []float32, x []float32)
+
+//go:noescape
+func sigmoidGradAVX512(dx []float32, dy []float32, y []float32)
 
 //go:noescape
 func tanhAVX512(y []float32, x []float32)

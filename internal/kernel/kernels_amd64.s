@@ -4183,6 +4183,50 @@ GLOBL constant10<>(SB), RODATA|NOPTR, $4
 DATA constant11<>+0(SB)/4, $(0.0001540353)
 GLOBL constant11<>(SB), RODATA|NOPTR, $4
 
+// func sigmoidGradAVX2(dx []float32, dy []float32, y []float32)
+// Requires: AVX, FMA3
+TEXT ·sigmoidGradAVX2(SB), NOSPLIT, $0-72
+	MOVQ   dx_base+0(FP), CX
+	MOVQ   dy_base+24(FP), DX
+	MOVQ   y_base+48(FP), BX
+	MOVQ   dx_len+8(FP), SI
+	IMUL3Q $0x04, SI, AX
+	IMUL3Q $0x0c, SI, AX
+
+whole:
+	CMPQ        SI, $0x08
+	JLT         rest
+	VMOVUPS     (CX), Y0
+	VMOVUPS     (DX), Y1
+	VMOVUPS     (BX), Y2
+	VMULPS      Y2, Y2, Y3
+	VSUBPS      Y3, Y2, Y2
+	VFMADD231PS Y1, Y2, Y0
+	VMOVUPS     Y0, (CX)
+	ADDQ        $0x20, CX
+	ADDQ        $0x20, DX
+	ADDQ        $0x20, BX
+	SUBQ        $0x08, SI
+	JMP         whole
+
+rest:
+	TESTQ       SI, SI
+	JZ          done
+	LEAQ        masks<>+0(SB), AX
+	NEGQ        SI
+	VMOVUPS     64(AX)(SI*4), Y0
+	VMASKMOVPS  (CX), Y0, Y1
+	VMASKMOVPS  (DX), Y0, Y2
+	VMASKMOVPS  (BX), Y0, Y3
+	VMULPS      Y3, Y3, Y4
+	VSUBPS      Y4, Y3, Y3
+	VFMADD231PS Y2, Y3, Y1
+	VMASKMOVPS  Y1, Y0, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
 // func tanhAVX2(y []float32, x []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
@@ -19214,6 +19258,51 @@ rest:
 	VADDPS       Z3, Z0, Z1
 	VDIVPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (CX)
+
+done:
+	VZEROUPPER
+	RET
+
+// func sigmoidGradAVX512(dx []float32, dy []float32, y []float32)
+// Requires: AVX, AVX512F
+TEXT ·sigmoidGradAVX512(SB), NOSPLIT, $0-72
+	MOVQ   dx_base+0(FP), CX
+	MOVQ   dy_base+24(FP), DX
+	MOVQ   y_base+48(FP), BX
+	MOVQ   dx_len+8(FP), SI
+	IMUL3Q $0x04, SI, AX
+	IMUL3Q $0x0c, SI, AX
+
+whole:
+	CMPQ        SI, $0x10
+	JLT         rest
+	VMOVUPS     (CX), Z0
+	VMOVUPS     (DX), Z1
+	VMOVUPS     (BX), Z2
+	VMULPS      Z2, Z2, Z3
+	VSUBPS      Z3, Z2, Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, (CX)
+	ADDQ        $0x40, CX
+	ADDQ        $0x40, DX
+	ADDQ        $0x40, BX
+	SUBQ        $0x10, SI
+	JMP         whole
+
+rest:
+	TESTQ       SI, SI
+	JZ          done
+	LEAQ        masks<>+0(SB), AX
+	NEGQ        SI
+	VMOVUPS     64(AX)(SI*4), Z0
+	VPTESTMD    Z0, Z0, K1
+	VMOVUPS.Z   (CX), K1, Z0
+	VMOVUPS.Z   (DX), K1, Z1
+	VMOVUPS.Z   (BX), K1, Z2
+	VMULPS      Z2, Z2, Z3
+	VSUBPS      Z3, Z2, Z2
+	VFMADD231PS Z1, Z2, Z0
+	VMOVUPS     Z0, K1, (CX)
 
 done:
 	VZEROUPPER

@@ -30,6 +30,11 @@ func Tanh() Layer {
 	return &activation{export: operator("Tanh"), forward: kernel.Tanh, backward: kernel.TanhGrad}
 }
 
+// Sigmoid returns the layer 1 / (1 + exp(-x)).
+func Sigmoid() Layer {
+	return &activation{export: operator("Sigmoid"), forward: kernel.Sigmoid, backward: kernel.SigmoidGrad}
+}
+
 // GELU returns BERT's smooth form of ReLU.
 func GELU() Layer {
 	export := func(x Symbol) Symbol {

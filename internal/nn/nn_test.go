@@ -41,6 +41,8 @@ func testNetworks() map[string]Layer {
 		"summary added":        {Residual(Branches{Sequence{Conv("a", testWidth, 2, 2), Attention("b", 2)}, Sequence{Dense("c", testWidth, 4), Attention("d", 4)}})},
 		"branches":             {Branches{Sequence{}, Recurrent{Cell: GRU, In: testWidth, Size: 3}.Named("gru"), Conv("conv", testWidth, 2, 5)}},
 		"pool, then attention": {MaxPool(2), SelfAttention("self", testWidth, 3), Attention("attention", testWidth)},
+		"sigmoid":              {Sigmoid()},
+		"flattened":            {MaxOverTime(), Steps(3), Conv("conv", 2, 2, 3), Flatten()},
 		"gelu":                 {GELU()},
 		"positions":            {Positions("positions", 7, testWidth)},
 		"first step, cut up":   {FirstStep(), Steps(2), Attention("attention", testWidth/2)},

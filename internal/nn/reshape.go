@@ -38,7 +38,11 @@ type steps struct {
 func Steps(n int) Layer { return steps{n: n} }
 
 func (l steps) Forward(p *Pass, x *Tensor) *Tensor {
-	y := p.tensor(p.starts(x.sequences(), func(int) int { return l.n }), x.Cols/l.n)
+	return relay(p, x, p.tensor(p.starts(x.sequences(), func(int) int { return l.n }), x.Cols/l.n))
+}
+
+// relay gives y the floats of x, in another shape.
+func relay(p *Pass, x, y *Tensor) *Tensor {
 	copy(y.Data, x.Data)
 	if p.training() {
 		p.record(func() { kernel.Add(p.Grad(x).Data, p.Grad(y).Data) })
@@ -49,6 +53,17 @@ func (l steps) Forward(p *Pass, x *Tensor) *Tensor {
 func (l steps) Export(x Symbol) Symbol {
 	g := x.graph
 	y := x.as("bc").then("Reshape", g.Ints(0, l.n, -1)).named("btc")
-	y.lengths = g.Op("Expand", g.Int(l.n), g.Op("Shape", x.lengths))
+	y.lengths = g.Op("Expand", g.Int(l.n), g.OpWith("Shape", []string{y.name}, onnx.Int("end", 1)))
 	return y
 }
+
+type flatten struct{ weightless }
+
+// Flatten returns a layer that lays each sequence's steps side by side. All must be equally long.
+func Flatten() Layer { return flatten{} }
+
+func (flatten) Forward(p *Pass, x *Tensor) *Tensor {
+	return relay(p, x, p.summary(x, len(x.Data)/x.sequences()))
+}
+
+func (flatten) Export(x Symbol) Symbol { return x.as("btc").with("Flatten").named("bc") }

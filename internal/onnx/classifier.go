@@ -30,6 +30,8 @@ var Exported = Names{IDs: "ids", Lengths: "lengths", Logits: "logits"}
 type Demands struct {
 	Tokens, Window, Labels, PaddingID int
 	Attends                           bool
+	// Values means that a window is the bits of exactly so many figures, and no ids.
+	Values bool
 }
 
 // Classifier is a graph that is known to fit a model.

@@ -23,6 +23,9 @@ func (c *Classifier) AppendInput(data []byte, input Port, windows [][]int32) ([]
 		for at := range length {
 			value := 0
 			switch {
+			case c.Values:
+				data = binary.NativeEndian.AppendUint32(data, uint32(ids[at]))
+				continue
 			case isIDs && at < len(ids):
 				value = int(ids[at])
 			case isIDs:

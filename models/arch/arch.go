@@ -70,16 +70,20 @@ func (s Spec) HasBERT() bool { return architectures[s.Name].buildOnBERT != nil }
 // Recipe is how an architecture is best trained, where that is not as the others are.
 type Recipe struct {
 	// Subwords starts the embedding from fastText, in place of Word2Vec.
-	Subwords          bool
-	LearningRate      float64
-	Epochs, BatchSize int
+	Subwords                    bool
+	LearningRate                float64
+	Epochs, Patience, BatchSize int
+	// Inputs is the usual set of a network that reads callers' profiles. It is empty for text.
+	Inputs string
+	// Autoencoder trains each hidden layer to undo noise first, and uses RMSprop.
+	Autoencoder bool
 }
 
 // Recipe returns the architecture's.
 func (s Spec) Recipe() Recipe { return architectures[s.Name].recipe }
 
 // Build returns the network, without weights, for the packages that train and run it.
-// It maps each sequence of ids below tokens to one row of outputs.
+// It maps each sequence of ids below tokens, or each row of that many figures, to one row of outputs.
 func (s Spec) Build(tokens, outputs int) (nn.Layer, error) {
 	s, err := s.Complete()
 	if err != nil {

@@ -17,6 +17,9 @@ func (s *isa) activationKernels() {
 	l = s.begin("sigmoid", "func(y, x []float32)", "y", "x")
 	l.run(func() { l.set("y", l.sigmoid(l.get("x"))) })
 
+	l = s.begin("sigmoidGrad", "func(dx, dy, y []float32)", "dx", "dy", "y")
+	l.run(func() { l.set("dx", addProduct(l.get("dx"), l.get("dy"), l.sigmoidSlope(l.get("y")))) })
+
 	l = s.begin("tanh", "func(y, x []float32)", "y", "x")
 	l.run(func() { l.set("y", l.tanh(l.get("x"))) })
 

@@ -1,0 +1,47 @@
+package cdrfile
+
+import (
+	"regexp"
+
+	"github.com/dialsieve/dialsieve/features"
+)
+
+func init() { Register("asterisk", asterisk) }
+
+var (
+	asteriskID = regexp.MustCompile(`^(.+-)?\d{9,}\.\d+$`)
+	// A channel that ends in a counter belongs to one call. Others, such as DAHDI/1-1, carry one call after another.
+	countedChannel = regexp.MustCompile(`-[0-9a-f]{8}(;\d)?$`)
+)
+
+// asterisk reads Master.csv, and FreeSWITCH's template that imitates it.
+func asterisk(first *Row, _ Options) *Layout {
+	const (
+		src, dst, channel, start, end, duration, billsec, disposition = 1, 2, 5, 9, 11, 12, 13, 14
+		fewest, most                                                  = 16, 21
+	)
+	if n := len(first.Cells()); n < fewest || n > most || !first.holds([]int{start, end}, []int{duration, billsec}) {
+		return nil
+	}
+	return &Layout{Parse: func(row *Row, r *features.Record) error {
+		row.Call(r, src, dst, start)
+		r.Talk, r.Answered = row.Duration(row.Text(billsec)), row.Text(start+1) != "" && row.Text(disposition) != "NO ANSWER"
+		// The optional columns are uniqueid; userfield; and peeraccount, linkedid and sequence together.
+		n := len(row.Cells())
+		if n < fewest || n > most {
+			row.fail("the row has %d columns, and Asterisk writes %d to %d", n, fewest, most)
+		}
+		if n >= fewest+3 {
+			r.ID = row.Text(n - 2)
+		}
+		if r.ID == "" && n > fewest && (n == fewest+2 || n == most || asteriskID.MatchString(row.Text(fewest))) {
+			r.ID = row.Text(fewest)
+		}
+		if r.ID == "" {
+			if r.ID = row.Text(channel) + " " + r.Caller; !countedChannel.MatchString(row.Text(channel)) {
+				r.ID += " " + row.Text(start)
+			}
+		}
+		return row.Err()
+	}}
+}

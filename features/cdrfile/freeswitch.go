@@ -1,0 +1,43 @@
+package cdrfile
+
+import (
+	"strings"
+
+	"github.com/dialsieve/dialsieve/features"
+)
+
+func init() { Register("freeswitch", freeSWITCH) }
+
+// freeSWITCH reads the templates "example" and "default", and "asterisk" too if the format is named.
+func freeSWITCH(first *Row, o Options) *Layout {
+	const caller, callee, start, answer, end, duration, billsec, uuid, blegUUID = 1, 2, 4, 5, 6, 7, 8, 10, 11
+	if dropName(first); !hasFreeSWITCHWidth(first) || !first.holds([]int{start, end}, []int{duration, billsec}) {
+		if first.reset(first.Line); o.Format == "" {
+			return nil
+		}
+		return asterisk(first, o)
+	}
+	return &Layout{Parse: func(row *Row, r *features.Record) error {
+		if dropName(row); !hasFreeSWITCHWidth(row) {
+			row.fail("the row has %d columns, and FreeSWITCH writes 13 or 15", len(row.Cells()))
+		}
+		row.Call(r, caller, callee, start)
+		if r.Answered = row.Text(answer) != ""; r.Answered {
+			r.Talk = row.Duration(row.Text(billsec))
+		}
+		r.ID, r.Link = row.Text(uuid), row.Text(blegUUID)
+		return row.Err()
+	}}
+}
+
+func hasFreeSWITCHWidth(row *Row) bool { return len(row.Cells()) == 13 || len(row.Cells()) == 15 }
+
+// dropName splits a row again without its caller's name, whose quotes FreeSWITCH does not escape.
+func dropName(row *Row) {
+	if hasFreeSWITCHWidth(row) {
+		return
+	}
+	if _, rest, ok := strings.Cut(row.Line, `","`); ok {
+		row.cells = append(append(row.cells[:0], ""), row.splitQuoted(`"`+rest)...)
+	}
+}

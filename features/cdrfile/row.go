@@ -1,0 +1,136 @@
+package cdrfile
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dialsieve/dialsieve/features"
+)
+
+// Row is one line of a file. Its methods that read a value keep their first error for [Row.Err].
+type Row struct {
+	Line      string
+	delimiter byte
+	dates     string
+	cells     []string
+	split     bool
+	err       error
+	// The CSV reader is given one line at a time, so that a stray quote spoils no other.
+	source strings.Reader
+	quoted *csv.Reader
+}
+
+func (r *Row) reset(line string) { r.Line, r.split, r.err = line, false, nil }
+
+// Err returns the first error in reading a value.
+func (r *Row) Err() error { return r.err }
+
+func (r *Row) fail(format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf(format, args...)
+	}
+}
+
+// Cells returns the line's, which are good until the next line.
+func (r *Row) Cells() []string {
+	if r.split {
+		return r.cells
+	}
+	r.split, r.cells = true, r.cells[:0]
+	if strings.IndexByte(r.Line, '"') >= 0 {
+		r.cells = append(r.cells, r.splitQuoted(r.Line)...)
+		return r.cells
+	}
+	for rest := r.Line; ; {
+		end := strings.IndexByte(rest, r.delimiter)
+		if end < 0 {
+			r.cells = append(r.cells, rest)
+			return r.cells
+		}
+		r.cells, rest = append(r.cells, rest[:end]), rest[end+1:]
+	}
+}
+
+func (r *Row) splitQuoted(line string) []string {
+	if r.source.Reset(line); r.quoted == nil {
+		r.quoted = csv.NewReader(&r.source)
+		r.quoted.FieldsPerRecord, r.quoted.ReuseRecord, r.quoted.LazyQuotes = -1, true, true
+	}
+	r.quoted.Comma, r.quoted.TrimLeadingSpace = rune(r.delimiter), r.delimiter != '\t'
+	cells, _ := r.quoted.Read() // With lazy quotes, any line can be read.
+	return cells
+}
+
+// Text returns a cell, counted from 0, without the space around it. Column -1 is always empty.
+func (r *Row) Text(column int) string {
+	cells := r.Cells()
+	if column >= len(cells) {
+		r.fail("the row has only %d columns", len(cells))
+	}
+	if column < 0 || column >= len(cells) {
+		return ""
+	}
+	return strings.TrimSpace(cells[column])
+}
+
+// Column returns the place of the first of the names that this header has, or -1. Case and punctuation make no difference.
+func (r *Row) Column(names ...string) int {
+	for _, name := range names {
+		if at := slices.IndexFunc(r.Cells(), func(cell string) bool { return plainName(cell) == plainName(name) }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+func plainName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// width counts the cells up to the last that is not empty.
+func (r *Row) width() int {
+	n := len(r.Cells())
+	for n > 0 && strings.TrimSpace(r.cells[n-1]) == "" {
+		n--
+	}
+	return n
+}
+
+// Call fills in the parties and the start from their columns.
+func (r *Row) Call(record *features.Record, caller, callee, start int) {
+	record.Caller, record.Callee = r.number(caller), r.number(callee)
+	record.Start, record.AsWritten = r.Time(r.Text(start))
+}
+
+func (r *Row) number(column int) string {
+	text := r.Text(column)
+	if len(text) > 5 && (text[1] == '.' || text[1] == ',') && strings.Contains(strings.ToUpper(text), "E+") {
+		r.fail("a spreadsheet has rounded the number %.30q: save that column as text", text)
+	}
+	return text
+}
+
+// holds reports whether the columns have times and durations, which is how a row without a header is recognised.
+func (r *Row) holds(times, durations []int) bool {
+	r.err = nil
+	for _, column := range times {
+		if text := r.Text(column); strings.Contains(text, ":") {
+			r.Time(text)
+		} else {
+			return false
+		}
+	}
+	for _, column := range durations {
+		r.Duration(r.Text(column))
+	}
+	return r.err == nil || errors.Is(r.err, errAmbiguousDate)
+}
