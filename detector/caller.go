@@ -79,16 +79,18 @@ func (d *Detector) RankCallers(ctx context.Context, profiles []features.Profile)
 	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
-	// Small places sort far faster than whole verdicts, which then move once each, cycle by cycle.
-	slices.SortFunc(places, func(a, b place) int { return cmp.Or(cmp.Compare(b.score, a.score), a.from-b.from) })
-	for start := range places {
-		first, to := ranked[start], start
-		for from := places[to].from; from != start && from >= 0; from = places[to].from {
-			ranked[to], places[to].from, to = ranked[from], -1, from
+	// Small places sort far faster than whole verdicts.
+	slices.SortFunc(places, func(a, b place) int {
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
 		}
-		if places[to].from == start {
-			ranked[to], places[to].from = first, -1
+		return a.from - b.from
+	})
+	sorted := make([]Ranked, len(ranked))
+	parallel.For(len(failures), func(n int) {
+		for i := n * part; i < min(len(profiles), (n+1)*part); i++ {
+			sorted[i] = ranked[places[i].from]
 		}
-	}
-	return ranked, nil
+	})
+	return sorted, nil
 }

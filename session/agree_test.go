@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/evaluate"
 	"github.com/dialsieve/dialsieve/internal/fixture"
 	"github.com/dialsieve/dialsieve/internal/kernel"
 	"github.com/dialsieve/dialsieve/internal/nn"
@@ -118,7 +119,7 @@ func TestEveryArchitectureAgreesOnCallsOfManyWindows(t *testing.T) {
 		}
 	}
 	for _, name := range arch.Names() {
-		if (arch.Spec{Name: name}).HasBERT() {
+		if spec := (arch.Spec{Name: name}); spec.HasBERT() || spec.Recipe().Inputs != "" {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -171,4 +172,25 @@ func TestCallScoresAgreeWithTheNativeEngine(t *testing.T) {
 			requireAgreement(t, model, fixture.Texts(t, texts))
 		})
 	}
+}
+
+func TestCallerNetworksAgreeWithTheNativeEngine(t *testing.T) {
+	pool, rows := realPool(t, Options{Workers: 1}), fixture.Callers(t, 1, 150, 50)
+	for _, name := range []string{"cdr-dense", "cdr-cnn", "cdr-lstm", "cdr-sdae"} {
+		s := train.Defaults(registry.Key{Modality: registry.CDR})
+		s.Architecture.Name, s.Epochs, s.BatchSize = name, 1, 32
+		result, err := train.Train(t.Context(), rows, train.Options{Settings: s})
+		require.NoError(t, err)
+		exported, err := pool.Load(t.Context(), result.Model)
+		require.NoError(t, err)
+		want, err := evaluate.RunModel(t.Context(), result.Model, rows)
+		require.NoError(t, err)
+		got, err := evaluate.RunModel(t.Context(), exported, rows)
+		require.NoError(t, err)
+		for i := range want {
+			require.NoError(t, got[i].Err)
+			require.InDelta(t, want[i].Result.Score, got[i].Result.Score, 1e-5, name)
+		}
+	}
+	assert.Equal(t, 4, pool.Stats().Models)
 }

@@ -116,7 +116,7 @@ func (c *corpus) holdOut(rows []dataset.Row, o Options) (kept []dataset.Row, err
 	if err := checkRows(rows, o.Key.Modality); err != nil {
 		return nil, err
 	}
-	all := slices.Concat(rows, o.Validation)
+	all := withLikelySuffixes(slices.Concat(rows, o.Validation), o.Seed)
 	if o.Teacher == nil || !slices.Contains(o.Teacher.Manifest().Labels, dataset.Promo) {
 		all = dataset.ResolveSpam(all)
 	}

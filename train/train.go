@@ -41,6 +41,7 @@ const (
 	streamSpeech = 1<<32 + iota
 	streamValidation
 	streamVariants
+	streamLinks
 )
 
 // Train holds out an eighth of the rows by group, unless it is given validation rows, learns from the rest, and sets the

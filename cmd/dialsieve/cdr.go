@@ -60,6 +60,9 @@ func (f *cdrFlags) run(cmd *cobra.Command, paths []string) error {
 			_ = json.NewEncoder(out).Encode(failure{path, err.Line, err.Err.Error()}) // Flush has any error.
 		}
 	}
+	if paths, err = withFoldersListed(paths); err != nil {
+		return err
+	}
 	t, err := f.records.load(cmd, paths, malformed)
 	if err != nil {
 		return cmp.Or(out.Flush(), err)

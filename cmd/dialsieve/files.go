@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -35,6 +37,30 @@ func readFile(cmd *cobra.Command, path string, use func(io.Reader) error) error 
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
+}
+
+// withFoldersListed puts each folder's files in its place, by name, but for hidden ones.
+func withFoldersListed(paths []string) (files []string, _ error) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			files = append(files, path)
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, err
+		}
+		before := len(files)
+		for _, entry := range entries {
+			if !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+				files = append(files, filepath.Join(path, entry.Name()))
+			}
+		}
+		if len(files) == before {
+			return nil, fmt.Errorf("%s has no files", path)
+		}
+	}
+	return files, nil
 }
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }

@@ -26,7 +26,7 @@ func (f *labelledFlags) add(cmd *cobra.Command) {
 	f.fileFlags.add(cmd)
 	f.records.add(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.paths, "data", nil, "labelled `FILE` (JSON Lines, CSV or TSV) or call records, or - for standard input; repeat it for several")
+	flags.StringArrayVar(&f.paths, "data", nil, "labelled `FILE` (JSON Lines, CSV or TSV) or call records, a folder of such, or - for standard input; repeat it for several")
 	flags.StringVar(&f.LabelColumn, "label-column", "", "the label column's name, or its number if there is no header")
 	flags.StringToStringVar(&f.Relabel, "relabel", nil, "rename labels, such as promo=fraud")
 	flags.StringVar(&f.corrections, "labels", "", "`FILE` of other labels for some rows, with the columns sha256 (of the text) and label")
@@ -51,6 +51,9 @@ func (f *labelledFlags) data(cmd *cobra.Command, s train.Settings) ([]dataset.Ro
 
 // rows reads texts or, for a CDR model, call records with --fraud and tables of profiles without.
 func (f *labelledFlags) rows(cmd *cobra.Command, paths []string, s train.Settings) (all []dataset.Row, err error) {
+	if paths, err = withFoldersListed(paths); err != nil {
+		return nil, err
+	}
 	isCDR, listed := s.Key.Modality == registry.CDR, cmd.Flags().Changed("fraud")
 	switch {
 	case listed && !isCDR:

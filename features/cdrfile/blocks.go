@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/dialsieve/dialsieve/internal/textfile"
 )
@@ -45,8 +47,9 @@ func openBlocks(r io.Reader, encoding string) (*blocks, error) {
 	return &blocks{text: text, buffer: make([]byte, 0, blockBytes)}, err
 }
 
-// next returns io.EOF at the end.
-func (b *blocks) next() (block, error) {
+// next returns io.EOF at the end. It swaps the block's memory for *spare, so the block is
+// good until spare is given again. With nil, it is good for ever.
+func (b *blocks) next(spare *[]byte) (block, error) {
 	for b.err == nil && len(b.buffer) < blockBytes {
 		var n int
 		n, b.err = b.text.Read(b.buffer[len(b.buffer):blockBytes])
@@ -69,8 +72,12 @@ func (b *blocks) next() (block, error) {
 	case end == 0:
 		return block{}, fmt.Errorf("line %d is longer than the limit of %d MiB", b.lines+1, blockBytes>>20)
 	}
-	whole := block{string(b.buffer[:end]), b.lines + 1}
-	b.buffer, b.lines = append(b.buffer[:0], b.buffer[end:]...), b.lines+strings.Count(whole.text, b.newline)
+	if spare == nil {
+		spare = new([]byte)
+	}
+	whole := block{unsafe.String(unsafe.SliceData(b.buffer), end), b.lines + 1}
+	b.buffer, *spare = append(slices.Grow((*spare)[:0], blockBytes), b.buffer[end:]...), b.buffer
+	b.lines += strings.Count(whole.text, b.newline)
 	return whole, nil
 }
 

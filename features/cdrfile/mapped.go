@@ -72,7 +72,7 @@ func mappedLayout(first *Row, namesOf func(field string) []string, strict bool) 
 }
 
 func (c *columns) parse(row *Row, r *features.Record) error {
-	if row.width() > c.width && c.method < 0 { // Rows of transactions differ in width.
+	if len(row.Cells()) > c.width && row.width() > c.width && c.method < 0 { // Rows of transactions differ in width.
 		return fmt.Errorf("the row has %d columns, where there should be %d", row.width(), c.width)
 	}
 	row.Call(r, c.caller, c.callee, c.start)

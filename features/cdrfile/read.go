@@ -34,7 +34,7 @@ func Read(r io.Reader, o Options) iter.Seq2[features.Record, error] {
 		f, err := open(r, o)
 		for err == nil {
 			var k block
-			if k, err = f.next(); err == nil {
+			if k, err = f.next(nil); err == nil {
 				for record, err := range f.records(k) {
 					if !yield(*record, err) || errors.Is(err, errAmbiguousDate) {
 						return
@@ -49,7 +49,8 @@ func Read(r io.Reader, o Options) iter.Seq2[features.Record, error] {
 }
 
 // Load reads a file on all cores, and gives its records to add, such as a tracker's Add, in batches and in
-// no fixed order. add must be safe for concurrent use. malformed is told of each row that fails, in order.
+// no fixed order. add must be safe for concurrent use, and must copy any text
+// that it keeps, since the memory is used again. malformed is told of each row that fails, in order.
 func Load(ctx context.Context, r io.Reader, o Options, add func(...features.Record) error, malformed func(*RowError)) error {
 	f, err := open(r, o)
 	if errors.Is(err, io.EOF) {
@@ -63,9 +64,10 @@ func Load(ctx context.Context, r io.Reader, o Options, add func(...features.Reco
 	reported := make(chan struct{}) // It is closed once the faults of all the blocks taken so far are told.
 	close(reported)
 	parallel.For(parallel.Workers(), func(int) {
+		var spare []byte
 		for ctx.Err() == nil {
 			reading.Lock()
-			k, err := f.next()
+			k, err := f.next(&spare)
 			before, done := reported, make(chan struct{})
 			reported = done
 			reading.Unlock()
@@ -90,7 +92,7 @@ func Load(ctx context.Context, r io.Reader, o Options, add func(...features.Reco
 var recordPool = sync.Pool{New: func() any { return new([]features.Record) }}
 
 func (f *file) load(k block, add func(...features.Record) error) (faults []*RowError, err error) {
-	const batchSize = 4096
+	const batchSize = 8192
 	batch := recordPool.Get().(*[]features.Record)
 	defer recordPool.Put(batch)
 	*batch = (*batch)[:0]
@@ -133,7 +135,7 @@ func open(r io.Reader, o Options) (*file, error) {
 	if f.blocks, err = openBlocks(r, o.Encoding); err != nil {
 		return nil, err
 	}
-	whole, err := f.blocks.next()
+	whole, err := f.blocks.next(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -183,12 +185,12 @@ func (f *file) recognise(line string, candidates map[string]Format, o Options) (
 	return names
 }
 
-func (f *file) next() (block, error) {
+func (f *file) next(spare *[]byte) (block, error) {
 	if first := f.first; first != nil {
 		f.first = nil
 		return *first, nil
 	}
-	return f.blocks.next()
+	return f.blocks.next(spare)
 }
 
 // records yields the same record each time, filled in anew.

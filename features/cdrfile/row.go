@@ -1,9 +1,11 @@
 package cdrfile
 
 import (
+	"encoding/binary"
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +21,9 @@ type Row struct {
 	cells     []string
 	split     bool
 	err       error
+	// date is the last one that was read, since the next is mostly the same. midnight is its Unix time.
+	date     string
+	midnight int64
 	// The CSV reader is given one line at a time, so that a stray quote spoils no other.
 	source strings.Reader
 	quoted *csv.Reader
@@ -40,19 +45,29 @@ func (r *Row) Cells() []string {
 	if r.split {
 		return r.cells
 	}
-	r.split, r.cells = true, r.cells[:0]
-	if strings.IndexByte(r.Line, '"') >= 0 {
-		r.cells = append(r.cells, r.splitQuoted(r.Line)...)
+	r.split = true
+	line, cells := r.Line, r.cells[:0]
+	if strings.IndexByte(line, '"') >= 0 {
+		r.cells = append(cells, r.splitQuoted(line)...)
 		return r.cells
 	}
-	for rest := r.Line; ; {
-		end := strings.IndexByte(rest, r.delimiter)
-		if end < 0 {
-			r.cells = append(r.cells, rest)
-			return r.cells
+	// Cells are too short for a search for each to pay, so all the delimiters in eight bytes are found at once.
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	from, at, spread := 0, 0, ones*uint64(r.delimiter)
+	for ; at+8 <= len(line); at += 8 {
+		word := binary.LittleEndian.Uint64([]byte(line[at:at+8])) ^ spread
+		for found := ^((word&low + low) | word | low); found != 0; found &= found - 1 {
+			end := at + bits.TrailingZeros64(found)/8
+			cells, from = append(cells, line[from:end]), end+1
 		}
-		r.cells, rest = append(r.cells, rest[:end]), rest[end+1:]
 	}
+	for ; at < len(line); at++ {
+		if line[at] == r.delimiter {
+			cells, from = append(cells, line[from:at]), at+1
+		}
+	}
+	r.cells = append(cells, line[from:])
+	return r.cells
 }
 
 func (r *Row) splitQuoted(line string) []string {
@@ -67,6 +82,11 @@ func (r *Row) splitQuoted(line string) []string {
 
 // Text returns a cell, counted from 0, without the space around it. Column -1 is always empty.
 func (r *Row) Text(column int) string {
+	if r.split && uint(column) < uint(len(r.cells)) {
+		if cell := r.cells[column]; cell != "" && cell[0]-'!' < 94 && cell[len(cell)-1]-'!' < 94 {
+			return cell
+		}
+	}
 	cells := r.Cells()
 	if column >= len(cells) {
 		r.fail("the row has only %d columns", len(cells))

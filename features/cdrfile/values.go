@@ -13,7 +13,7 @@ var errAmbiguousDate = errors.New("say which comes first with --dates dmy or mdy
 
 // Time reads a date with its time of day, or Unix seconds or milliseconds. asWritten means that it has no zone.
 func (r *Row) Time(text string) (t time.Time, asWritten bool) {
-	if t, ok := usualTime(text); ok {
+	if t, ok := r.usualTime(text); ok {
 		return t, true
 	}
 	if seconds, ok := decimal(text); ok {
@@ -36,20 +36,21 @@ func (r *Row) Time(text string) (t time.Time, asWritten bool) {
 }
 
 // usualTime reads "2006-01-02 15:04:05" several times as fast as time.Parse.
-func usualTime(text string) (time.Time, bool) {
-	if len(text) != 19 || text[4] != '-' || text[7] != '-' || (text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':' {
+func (r *Row) usualTime(text string) (time.Time, bool) {
+	if len(text) != 19 || (text[10] != ' ' && text[10] != 'T') || text[13] != ':' || text[16] != ':' {
 		return time.Time{}, false
 	}
-	ok := true
-	pair := func(at, least, most int) int {
-		tens, units := text[at]-'0', text[at+1]-'0'
-		value := 10*int(tens) + int(units)
-		ok = ok && tens <= 9 && units <= 9 && value >= least && value <= most
-		return value
+	if text[:10] != r.date {
+		midnight, err := time.Parse(time.DateOnly, text[:10])
+		if err != nil {
+			return time.Time{}, false
+		}
+		r.date, r.midnight = text[:10], midnight.Unix()
 	}
-	day := pair(8, 1, 31)
-	t := time.Date(100*pair(0, 0, 99)+pair(2, 0, 99), time.Month(pair(5, 1, 12)), day, pair(11, 0, 23), pair(14, 0, 59), pair(17, 0, 59), 0, time.UTC)
-	return t, ok && (day <= 28 || t.Day() == day)
+	pair := func(at int) int64 { return 10*int64(text[at]-'0') + int64(text[at+1]-'0') }
+	hour, minute, second := pair(11), pair(14), pair(17)
+	ok := hour < 24 && max(minute, second) < 60 && max(text[12]-'0', text[15]-'0', text[18]-'0') <= 9
+	return time.Unix(r.midnight+3600*hour+60*minute+second, 0).UTC(), ok
 }
 
 var (

@@ -1,7 +1,9 @@
 package tracker
 
 import (
+	"encoding/binary"
 	"hash/fnv"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -100,7 +102,10 @@ func nameNumber(name string) number { return named | number(hash(name)>>2) }
 func parseDigits(text string) (n number, ok bool) {
 	var value uint64
 	length := 0
-	for i := range len(text) {
+	if eight, ok := eightDigits(text); ok {
+		value, length = eight, 8
+	}
+	for i := length; i < len(text); i++ {
 		switch c := text[i]; {
 		case c-'0' <= 9:
 			value, length = 10*value+uint64(c-'0'), length+1
@@ -119,6 +124,18 @@ func parseDigits(text string) (n number, ok bool) {
 		n, length = plus, length-2 // 00 is the usual way to dial abroad.
 	}
 	return n | digits(value, length), true
+}
+
+// eightDigits reads a text's first eight bytes as one word, if they are all digits.
+func eightDigits(text string) (uint64, bool) {
+	if len(text) < 8 {
+		return 0, false
+	}
+	const ones = 0x0101010101010101
+	word := binary.LittleEndian.Uint64([]byte(text[:8])) - '0'*ones
+	pairs := (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	fours := (pairs*100 + pairs>>16) & 0x0000ffff0000ffff
+	return (fours*10000 + fours>>32) & 0xffffffff, (word|(word+0x76*ones))&(0x80*ones) == 0
 }
 
 // isKeypadSpelling knows what Twilio writes for ANONYMOUS, RESTRICTED, UNAVAILABLE, BLOCKED and UNKNOWN.
@@ -140,7 +157,13 @@ func similarity(a, b number) float64 {
 	if length < longer {
 		x, y = x/powersOfTen[a.length()-length], y/powersOfTen[b.length()-length]
 	}
-	for ; x != y; length-- {
+	// They differ in at least as many last digits as their gap has, and mostly in no more.
+	differing := bits.Len64(max(x, y)-min(x, y)) * 1233 >> 12
+	if max(x, y)-min(x, y) >= powersOfTen[differing] {
+		differing++
+	}
+	x, y = x/powersOfTen[differing], y/powersOfTen[differing]
+	for length -= differing; x != y; length-- {
 		x, y = x/10, y/10
 	}
 	return float64(length) / float64(longer)

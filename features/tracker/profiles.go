@@ -68,7 +68,7 @@ func (t *Tracker) Profiles(ctx context.Context) ([]features.Profile, error) {
 		s := scratchPool.Get().(*scratch)
 		defer scratchPool.Put(s)
 		groups := s.group(&t.shards[i], w, twoWay)
-		parts[i] = make([]features.Profile, 0, len(s.groups))
+		parts[i] = make([]features.Profile, 0, len(s.ends))
 		for entries := range groups {
 			caller, from := t.spell(entries[0].owner, entries), t.timeOf(w.startOf(entries[0].start))
 			if p := s.summarize(entries, twoWay); p.Outgoing > 0 {
@@ -78,7 +78,13 @@ func (t *Tracker) Profiles(ctx context.Context) ([]features.Profile, error) {
 		}
 		slices.SortFunc(parts[i], features.Compare)
 	})
-	return slices.Concat(parts[:]...), ctx.Err()
+	var starts [shardCount + 1]int
+	for i, part := range parts {
+		starts[i+1] = starts[i] + len(part)
+	}
+	all := make([]features.Profile, starts[shardCount])
+	parallel.For(shardCount, func(i int) { copy(all[starts[i]:], parts[i]) })
+	return all, ctx.Err()
 }
 
 func (t *Tracker) firstStart() int64 {

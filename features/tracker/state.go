@@ -124,7 +124,7 @@ func (t *Tracker) readBody(in io.Reader, h header) error {
 		if !e.owner.valid() || !e.peer.valid() {
 			return errors.New("a number is too long")
 		}
-		t.shards[shardOf(e.owner)].append(e)
+		t.shards[shardOf(e.owner)].append(&t.memory, e)
 		t.used.Add(entryBytes)
 	}
 	for range h.Keys {

@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/dialsieve/dialsieve/features"
@@ -11,6 +12,8 @@ import (
 // summarizer turns one owner's entries into a profile. It is scratch space.
 type summarizer struct {
 	perPeer, seconds, places, days []uint32
+	// seen is a hash table of values plus 1.
+	seen []uint64
 }
 
 func byPeerAndTime(a, b entry) int {
@@ -21,10 +24,32 @@ func byPeerAndTime(a, b entry) int {
 		cmp.Compare(b.flags&answered, a.flags&answered), cmp.Compare(a.place, b.place), cmp.Compare(b.flags, a.flags))
 }
 
+// sortFew sorts by peer, and reports whether that was enough. It mostly is, since records mostly come in order of time.
+func sortFew(entries []entry) (sorted bool) {
+	var (
+		peers  [median.Few]uint64
+		order  [median.Few]uint8
+		before [median.Few]entry
+	)
+	for i := range entries {
+		peers[i], before[i] = uint64(entries[i].peer.identity()), entries[i]
+	}
+	median.Order(&order, peers[:len(entries)])
+	sorted = true
+	for i := range entries {
+		if entries[i] = before[order[i]]; i > 0 && peers[order[i]] == peers[order[i-1]] {
+			sorted = sorted && entries[i-1].start < entries[i].start
+		}
+	}
+	return sorted
+}
+
 // distinctCalls sorts entries by peer, and drops those that were retracted.
 // Calls with one peer, direction and second are one, whose longest entry stands.
 func distinctCalls(entries []entry) []entry {
-	slices.SortFunc(entries, byPeerAndTime)
+	if len(entries) > median.Few || !sortFew(entries) {
+		slices.SortFunc(entries, byPeerAndTime)
+	}
 	calls, owed := entries[:0], 0
 	for _, e := range entries {
 		switch last := len(calls) - 1; {
@@ -74,7 +99,7 @@ func (s *summarizer) summarize(entries []entry, twoWay bool) features.Profile {
 	p.Peers, p.MedianCallsPerPeer, p.MedianSeconds = len(s.perPeer), median.Of(s.perPeer), median.Of(s.seconds)
 	p.MeanSeconds /= float64(max(1, len(s.seconds)))
 	p.MeanSimilarity /= float64(max(1, p.Callees-1))
-	p.Places, p.ActiveDays = countDistinct(s.places), countDistinct(s.days)
+	p.Places, p.ActiveDays = s.countDistinct(s.places), s.countDistinct(s.days)
 	return p
 }
 
@@ -86,7 +111,21 @@ func area(n number) uint32 {
 	return uint32(n.value() / 1e7)
 }
 
-func countDistinct(values []uint32) int {
-	slices.Sort(values)
-	return len(slices.Compact(values))
+func (s *summarizer) countDistinct(values []uint32) (n int) {
+	if len(values) < 2 {
+		return len(values)
+	}
+	width := bits.Len(uint(len(values))) + 2
+	s.seen = append(s.seen[:0], make([]uint64, 1<<width)...)
+	for _, value := range values {
+		mark := uint64(value) + 1
+		at := mark * scatter >> (64 - width)
+		for s.seen[at] != 0 && s.seen[at] != mark {
+			at = (at + 1) & (1<<width - 1)
+		}
+		if s.seen[at] == 0 {
+			s.seen[at], n = mark, n+1
+		}
+	}
+	return n
 }

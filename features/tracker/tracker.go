@@ -54,6 +54,7 @@ type Tracker struct {
 	options Options
 	plan    *plan
 	shards  [shardCount]shard
+	memory  chunks
 	legs    legs
 	// names maps a number that is a hash to its text.
 	names      sync.Map
@@ -89,7 +90,10 @@ func (t *Tracker) clock(at time.Time, asWritten bool) int64 {
 	if !asWritten {
 		at = at.In(t.options.Zone)
 	}
-	_, offset := at.Zone()
+	offset := 0
+	if at.Location() != time.UTC {
+		_, offset = at.Zone()
+	}
 	return max(0, at.Unix()+int64(offset))
 }
 
@@ -164,7 +168,7 @@ func (t *Tracker) store(b *batch) {
 	add := func(shard int, entries []entry) {
 		s := &t.shards[shard]
 		s.Lock()
-		s.append(entries...)
+		s.append(&t.memory, entries...)
 		s.Unlock()
 	}
 	if len(b.entries) < shardCount {
@@ -192,7 +196,7 @@ func (t *Tracker) store(b *batch) {
 	}
 }
 
-// Forget drops the calls that started before a time, and frees their memory.
+// Forget drops the calls that started before a time, and frees their memory for others.
 func (t *Tracker) Forget(before time.Time) {
 	t.whole.Lock()
 	defer t.whole.Unlock()
@@ -218,5 +222,5 @@ func (t *Tracker) Forget(before time.Time) {
 
 // rewrite needs the whole tracker to stand still.
 func (t *Tracker) rewrite(change func(entry) (entry, bool)) {
-	parallel.For(shardCount, func(i int) { t.shards[i].rewrite(change) })
+	parallel.For(shardCount, func(i int) { t.shards[i].rewrite(&t.memory, change) })
 }

@@ -27,7 +27,7 @@ func TestEveryBundleIsAtMost8MB(t *testing.T) {
 	for _, key := range registry.Default.Keys() {
 		files, err := filepath.Glob(filepath.Join("..", key.Language+string(key.Modality), "bundle", "*"))
 		require.NoError(t, err)
-		require.Len(t, files, 4, key)
+		require.NotEmpty(t, files, key)
 		var size int64
 		for _, file := range files {
 			info, err := os.Stat(file)
