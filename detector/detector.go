@@ -21,6 +21,7 @@ type Detector struct {
 	engine     registry.Engine
 	thresholds map[registry.Key]registry.Thresholds
 	maxAction  Action
+	lists      lists
 	invalid    error
 }
 
@@ -49,8 +50,8 @@ func Warm(ctx context.Context, keys ...registry.Key) error { return standard.War
 
 // Detect judges an [SMS] or a [Call].
 func (d *Detector) Detect(ctx context.Context, in Input) (Result, error) {
-	if in == nil || in == (*SMS)(nil) || in == (*Call)(nil) {
-		return Result{}, errors.New("the input is nil: pass an SMS or a Call")
+	if isNil(in) {
+		return Result{}, errNilInput
 	}
 	return in.judge(ctx, d)
 }
@@ -61,26 +62,63 @@ func (d *Detector) DetectSMS(ctx context.Context, m SMS) (Result, error) {
 	if err := d.admit(ctx, req, MaxMessageBytes); err != nil {
 		return Result{}, err
 	}
-	key, why, err := d.route(req)
+	if r, listed := d.lists.senders.verdict(m.Sender, m.SenderVerified); listed && r.Action == Block {
+		return d.capped(r), nil
+	}
+	blocked, allowed := d.lists.checkLinks(&req.text)
+	if blocked {
+		return d.capped(blockedBy(ReasonBlockedDomain)), nil
+	}
+	if r, listed := d.lists.senders.verdict(m.Sender, m.SenderVerified); listed {
+		return r, nil
+	}
+	r, err := d.judgeMessage(ctx, req)
+	if allowed && err == nil {
+		r.Reasons = append(r.Reasons, ReasonAllowedDomain)
+	}
+	return r, err
+}
+
+// judgeMessage lets the main language's model read it all. Each language's sentences are
+// also judged by themselves, so that foreign text can neither hide fraud nor be hidden.
+func (d *Detector) judgeMessage(ctx context.Context, req request) (Result, error) {
+	whole, parts, err := d.route(req)
 	if err != nil {
 		return Result{}, err
 	}
-	if why != "" {
-		return unknown(why), nil
+	r, err := d.run(ctx, whole)
+	for i := 0; i < len(parts) && err == nil; i++ {
+		var part Result
+		if part, err = d.run(ctx, parts[i]); part.Label == Fraud {
+			r = worse(r, part)
+		}
 	}
-	model, err := d.model(ctx, key)
 	if err != nil {
 		return Result{}, err
 	}
-	if tokenize.Blank(req.text) {
+	return r, nil
+}
+
+func (d *Detector) run(ctx context.Context, e errand) (Result, error) {
+	if e.why != "" {
+		return unknown(e.why), nil
+	}
+	model, err := d.model(ctx, e.key)
+	if err != nil {
+		return Result{}, err
+	}
+	if tokenize.Blank(e.text) {
 		return unknown(ReasonBlank), nil
 	}
-	p, err := model.Score(ctx, registry.Input{Text: req.text})
+	p, err := model.Score(ctx, registry.Input{Text: e.text})
 	return d.result(model.Info(), p, err)
 }
 
 // DetectCall judges a call. It is a live call that is fed once. Of a transcript and a profile, the worse verdict stands.
 func (d *Detector) DetectCall(ctx context.Context, c Call) (Result, error) {
+	if r, listed := d.listedCaller(c); listed {
+		return r, nil
+	}
 	caller, err := d.judgeCaller(ctx, c.Profile)
 	if err != nil || (c.Profile != nil && c.Transcript == "") {
 		return caller, err
@@ -161,6 +199,5 @@ func (d *Detector) result(info registry.Info, p registry.Probabilities, err erro
 	}
 	r := verdict(p, thresholds)
 	r.Language, r.Model = info.Language, info.Name+"@"+info.Version
-	d.capAction(&r)
-	return r, nil
+	return d.capped(r), nil
 }

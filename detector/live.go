@@ -16,6 +16,8 @@ type LiveCall struct {
 	closed bool
 	// caller is the verdict on any profile.
 	caller Result
+	// listed means that a list has decided, so the text is not read.
+	listed bool
 }
 
 // Honest calls and scams open alike, so within a call's first characters only a
@@ -49,6 +51,9 @@ func StartCall(ctx context.Context, c Call) (*LiveCall, error) { return standard
 
 // StartCall starts a live call. Any Transcript is its first final text, and the first update reports on it.
 func (d *Detector) StartCall(ctx context.Context, c Call) (*LiveCall, error) {
+	if r, listed := d.listedCaller(c); listed {
+		return &LiveCall{listed: true, caller: r, latest: unknown(ReasonBlank), last: Update{Current: r, Peak: unknown(ReasonBlank)}}, nil
+	}
 	caller, err := d.judgeCaller(ctx, c.Profile)
 	if err != nil {
 		return nil, err
@@ -79,6 +84,10 @@ func (c *LiveCall) update(ctx context.Context, text string, final bool) (Update,
 	defer c.mutex.Unlock()
 	if c.closed {
 		return Update{}, ErrCallClosed
+	}
+	if c.listed {
+		c.last = c.last.next(withCaller(c.latest, c.caller))
+		return c.last, nil
 	}
 	t, err := c.final.with(ctx, text)
 	if err != nil {

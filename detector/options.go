@@ -53,8 +53,9 @@ func WithMaxAction(hardest Action) Option {
 	}
 }
 
-func (d *Detector) capAction(r *Result) {
+func (d *Detector) capped(r Result) Result {
 	if r.Action != Allow && r.Action != d.maxAction && d.maxAction != Block {
 		r.Action, r.Reasons = d.maxAction, append(r.Reasons, ReasonCapped)
 	}
+	return r
 }

@@ -37,7 +37,7 @@ const (
 	ReasonBlank Reason = "blank"
 	// ReasonTooLittle: a message has no words or links, or a call has too few words so far.
 	ReasonTooLittle Reason = "too_little_text"
-	// ReasonUnsupportedLanguage: no model is registered for the text's script.
+	// ReasonUnsupportedLanguage: no model is registered for the text's script, or it is Latin and not English.
 	ReasonUnsupportedLanguage Reason = "unsupported_language"
 	// ReasonAmbiguousLanguage: several models share the text's script, so Language is needed.
 	ReasonAmbiguousLanguage Reason = "ambiguous_language"
@@ -46,6 +46,13 @@ const (
 	// ReasonProfile and ReasonTranscript: which of the two gave the verdict on a call that has a profile.
 	ReasonProfile    Reason = "caller_profile"
 	ReasonTranscript Reason = "transcript"
+	// These say which of the [Lists] applied.
+	ReasonBlockedSender Reason = "blocked_sender"
+	ReasonBlockedCaller Reason = "blocked_caller"
+	ReasonBlockedDomain Reason = "blocked_domain"
+	ReasonAllowedSender Reason = "allowed_sender"
+	ReasonAllowedCaller Reason = "allowed_caller"
+	ReasonAllowedDomain Reason = "allowed_domain"
 	// ReasonCapped: [WithMaxAction] made the action milder than the score called for.
 	ReasonCapped Reason = "action_capped"
 )

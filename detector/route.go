@@ -17,46 +17,61 @@ const usualLanguage = "en"
 // suggestedLanguage is named in the error where there is no model at all, nor any text to go by.
 var suggestedLanguage = map[registry.Modality]string{registry.SMS: usualLanguage, registry.Call: "ko"}
 
-// route returns the key of the model to use, or else the reason why the input is Unknown.
-func (d *Detector) route(req request) (registry.Key, Reason, error) {
-	key := registry.Key{Language: req.language, Modality: req.modality}
-	if req.language != "" && d.registry.Has(key) {
-		return key, "", nil
-	}
-	var err error
-	if key.Language, err = registry.BaseLanguage(req.language); err != nil {
-		return key, "", fmt.Errorf("%w: %w", ErrNoModel, err)
-	}
-	if key.Language != "" {
-		return key, "", nil
-	}
+// errand is text, and the key of its model or else the reason why it has none.
+type errand struct {
+	text string
+	key  registry.Key
+	why  Reason
+}
 
-	written := mainScript(req.text)
-	if written != nil {
-		if key.Language = written.usualLanguage; d.registry.Has(key) {
-			return key, "", nil
+// route returns who reads the whole text and, if it mixes languages, who reads each one's sentences.
+func (d *Detector) route(req request) (whole errand, parts []errand, err error) {
+	whole = errand{text: req.text, key: registry.Key{Language: req.language, Modality: req.modality}}
+	if req.language != "" && d.registry.Has(whole.key) {
+		return whole, nil, nil
+	}
+	if whole.key.Language, err = registry.BaseLanguage(req.language); err != nil {
+		return whole, nil, fmt.Errorf("%w: %w", ErrNoModel, err)
+	}
+	if whole.key.Language != "" {
+		return whole, nil, nil
+	}
+	main, passages := passagesOf(req.text)
+	for _, p := range passages {
+		if part := d.errandFor(p, req.modality); part.why == "" {
+			parts = append(parts, part)
 		}
 	}
-	keys := slices.DeleteFunc(d.registry.Keys(), func(k registry.Key) bool { return k.Modality != req.modality })
-	switch {
-	case len(keys) == 0:
-		key.Language = cmp.Or(key.Language, suggestedLanguage[req.modality])
-		return key, "", nil // Looking it up gives the error that says what to import.
-	case tokenize.Blank(req.text):
-		return key, ReasonBlank, nil
-	case written == nil:
-		return key, ReasonTooLittle, nil
-	}
+	return d.errandFor(passage{main, req.text}, req.modality), parts, nil
+}
 
+func (d *Detector) errandFor(p passage, modality registry.Modality) errand {
+	e := errand{text: p.text, key: registry.Key{Modality: modality}}
+	if p.script != nil {
+		if e.key.Language = p.script.usualLanguage; d.registry.Has(e.key) {
+			return e
+		}
+	}
+	keys := slices.DeleteFunc(d.registry.Keys(), func(k registry.Key) bool { return k.Modality != modality })
+	if len(keys) == 0 {
+		e.key.Language = cmp.Or(e.key.Language, suggestedLanguage[modality])
+		return e // Looking it up gives the error that says what to import.
+	}
 	keys = slices.DeleteFunc(keys, func(k registry.Key) bool {
 		code, _ := language.Make(k.Language).Script()
-		return code.String() != written.code
+		return p.script == nil || code.String() != p.script.code
 	})
-	switch len(keys) {
-	case 0:
-		return key, ReasonUnsupportedLanguage, nil
-	case 1:
-		return keys[0], "", nil
+	switch hasEnglish := d.registry.Has(registry.Key{Language: usualLanguage, Modality: modality}); {
+	case tokenize.Blank(p.text):
+		e.why = ReasonBlank
+	case p.script == nil:
+		e.why = ReasonTooLittle
+	case len(keys) > 1:
+		e.why = ReasonAmbiguousLanguage
+	case len(keys) == 0, p.script == &scripts[foreignLatin] && hasEnglish:
+		e.why = ReasonUnsupportedLanguage
+	default:
+		e.key = keys[0]
 	}
-	return key, ReasonAmbiguousLanguage, nil
+	return e
 }

@@ -2,12 +2,9 @@ package detector
 
 import (
 	"slices"
-	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/dialsieve/dialsieve/internal/runetable"
-	"github.com/dialsieve/dialsieve/tokenize"
 )
 
 type script struct {
@@ -24,15 +21,18 @@ const (
 	han
 	hangul
 	kana
+	// foreignLatin is Latin that is not English. No character has it by itself.
+	foreignLatin
 )
 
 func tables(t ...*unicode.RangeTable) []*unicode.RangeTable { return t }
 
 var scripts = [...]script{
-	latin:  {tables(unicode.Latin), "Latn", usualLanguage, 1},
-	han:    {tables(unicode.Han), "Hans", "zh", 3},
-	hangul: {tables(unicode.Hangul), "Kore", "ko", 3},
-	kana:   {tables(unicode.Hiragana, unicode.Katakana), "Jpan", "ja", 2},
+	latin:        {tables(unicode.Latin), "Latn", usualLanguage, 1},
+	han:          {tables(unicode.Han), "Hans", "zh", 3},
+	hangul:       {tables(unicode.Hangul), "Kore", "ko", 3},
+	kana:         {tables(unicode.Hiragana, unicode.Katakana), "Jpan", "ja", 2},
+	foreignLatin: {nil, "Latn", "", 1},
 	{tables(unicode.Bengali), "Beng", "bn", 1},
 	{tables(unicode.Cyrillic), "Cyrl", "ru", 1},
 	{tables(unicode.Arabic), "Arab", "ar", 1},
@@ -61,54 +61,3 @@ var scripts = [...]script{
 var scriptOf = runetable.Table[int8]{Of: func(r rune) int8 {
 	return int8(slices.IndexFunc(scripts[:], func(s script) bool { return unicode.In(r, s.letters...) }))
 }}
-
-var tokenPool = sync.Pool{New: func() any { return new(tokenize.Tokens) }}
-
-// mainScript returns the script of most of the words, links left out. Links alone count
-// as Latin. It returns nil for text with neither.
-func mainScript(text string) *script {
-	if hasOnlyASCIILetters(text) {
-		return &scripts[latin]
-	}
-	tokens := tokenPool.Get().(*tokenize.Tokens)
-	defer tokenPool.Put(tokens)
-	defer tokens.Reset()
-	tokenize.Words.Tokenize(tokens, text)
-
-	var weights [len(scripts)]int
-	var fallback *script
-	for i := range tokens.Len() {
-		token := tokens.At(i)
-		if string(token) == tokenize.Link {
-			fallback = &scripts[latin]
-		}
-		for len(token) > 0 && token[0] != '<' {
-			r, size := utf8.DecodeRune(token)
-			if s := scriptOf.At(r); s >= 0 {
-				weights[s] += scripts[s].weight
-			}
-			token = token[size:]
-		}
-	}
-	// Japanese mixes Chinese characters with its own; Chinese borrows a kana at most now and then.
-	if 4*weights[kana] > weights[han] {
-		weights[kana], weights[han] = weights[kana]+weights[han], 0
-	}
-	if most := slices.Max(weights[:]); most > 0 {
-		return &scripts[slices.Index(weights[:], most)]
-	}
-	return fallback
-}
-
-// hasOnlyASCIILetters is the quick way through for most English.
-func hasOnlyASCIILetters(text string) (found bool) {
-	for _, r := range text {
-		switch {
-		case r < utf8.RuneSelf:
-			found = found || unicode.IsLetter(r)
-		case unicode.IsLetter(r):
-			return false
-		}
-	}
-	return found
-}

@@ -72,17 +72,17 @@ func (t transcript) with(ctx context.Context, text string) (transcript, error) {
 func (t transcript) read(ctx context.Context, pieces []string) (_ transcript, err error) {
 	t.voices = slices.Clone(t.voices)
 	for batch := range slices.Chunk(pieces, piecesAtOnce) {
-		keys := make([]registry.Key, len(batch))
-		for i, piece := range batch {
-			if keys[i], err = t.route(ctx, piece); err != nil {
+		var errands []errand
+		for _, piece := range batch {
+			if errands, err = t.route(ctx, errands, piece); err != nil {
 				return t, err
 			}
 		}
 		for i, v := range t.voices {
 			var own []string
-			for at, key := range keys {
-				if key == v.info.Key {
-					own = append(own, batch[at])
+			for _, e := range errands {
+				if e.key == v.info.Key {
+					own = append(own, e.text)
 				}
 			}
 			if t.voices[i].stream, err = v.stream.Append(ctx, own); err != nil {
@@ -93,34 +93,43 @@ func (t transcript) read(ctx context.Context, pieces []string) (_ transcript, er
 	return t, nil
 }
 
-// route returns the key of the voice that reads a piece, which it starts if need be, or else the zero key.
-func (t *transcript) route(ctx context.Context, piece string) (registry.Key, error) {
-	key, why, err := t.detector.route(request{registry.Call, piece, t.language})
+// route appends who reads a piece, and who reads its sentences in other languages.
+func (t *transcript) route(ctx context.Context, errands []errand, piece string) ([]errand, error) {
+	whole, parts, err := t.detector.route(request{registry.Call, piece, t.language})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return key, err
+		return nil, err
 	}
 	if t.unjudged == ReasonBlank && !tokenize.Blank(piece) {
 		t.unjudged = ReasonTooLittle
 	}
-	if why != "" {
-		if why != ReasonBlank && why != ReasonTooLittle {
-			t.unjudged = why
-		}
-		return registry.Key{}, nil
+	if whole.why != "" && whole.why != ReasonBlank && whole.why != ReasonTooLittle {
+		t.unjudged = whole.why
 	}
+	for i, e := range append([]errand{whole}, parts...) {
+		if e.why == "" && (i == 0 || e.key != whole.key) {
+			if err := t.startVoice(ctx, e.key); err != nil {
+				return nil, err
+			}
+			errands = append(errands, e)
+		}
+	}
+	return errands, nil
+}
+
+func (t *transcript) startVoice(ctx context.Context, key registry.Key) error {
 	if slices.ContainsFunc(t.voices, func(v voice) bool { return v.info.Key == key }) {
-		return key, nil
+		return nil
 	}
 	model, err := t.detector.model(ctx, key)
 	if err != nil {
-		return key, err
+		return err
 	}
 	var stream registry.Stream = wholeText{model: model}
 	if streamer, ok := model.(registry.Streamer); ok {
 		stream = streamer.Start()
 	}
 	t.voices = append(t.voices, voice{model.Info(), stream})
-	return key, nil
+	return nil
 }
 
 // verdict judges the call as if it ended here. The worst of the voices stands.

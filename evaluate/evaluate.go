@@ -120,3 +120,16 @@ func CrossValidate(ctx context.Context, rows []dataset.Row, k int, seed uint64, 
 	}
 	return all, nil
 }
+
+// Evade returns the recall under each of the [Evasions].
+func Evade(ctx context.Context, d *detector.Detector, key registry.Key, rows []dataset.Row) (map[string]Share, error) {
+	recalls := map[string]Share{}
+	for _, e := range Evasions() {
+		outcomes, err := Run(ctx, d, key, e.Apply(rows))
+		if err != nil {
+			return nil, err
+		}
+		recalls[e.Name] = measure(outcomes).Recall
+	}
+	return recalls, nil
+}

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
 )
@@ -48,9 +50,13 @@ type Metrics struct {
 	AUC              Share `json:"roc_auc"`
 	AveragePrecision Share `json:"average_precision"`
 	// RecallAt1 is the fraud that scores above all but 1% of normal, whatever the model's threshold.
-	RecallAt1    Share `json:"recall_at_1_percent"`
-	FraudBlocked Share `json:"fraud_blocked"`
-	FalseBlocks  Share `json:"false_blocks"`
+	RecallAt1 Share `json:"recall_at_1_percent"`
+	// CalibrationError is the mean gap between score and share of fraud, over ten equal ranges of score.
+	CalibrationError Share `json:"calibration_error"`
+	// RarePrecision is the precision to expect where one input in a thousand is fraud, and the rest are normal.
+	RarePrecision Share `json:"precision_at_1_in_1000"`
+	FraudBlocked  Share `json:"fraud_blocked"`
+	FalseBlocks   Share `json:"false_blocks"`
 	// Confusion counts rows by their own label, then by the label given, or Failed.
 	Confusion map[string]map[string]int `json:"confusion"`
 }
@@ -61,6 +67,8 @@ type Report struct {
 	Sources map[string]Metrics `json:"sources,omitempty"`
 	// Calls is for the caller to fill in, from [Calls].
 	Calls *CallReport `json:"calls,omitempty"`
+	// Evaded is for the caller to fill in, from [Evade].
+	Evaded map[string]Share `json:"recall_under_evasion,omitempty"`
 }
 
 // Summarize computes the figures. Spam counts as fraud where [dataset.ResolveSpam] says so.
@@ -112,6 +120,9 @@ func measure(outcomes []Outcome) Metrics {
 	m.FalseAlarms = share(alarms, normal)
 	m.BalancedError = (1 - m.Recall + m.FalseAlarms) / 2
 	m.FraudBlocked, m.FalseBlocks = share(blocked[dataset.Fraud], fraud), share(blocked[dataset.Normal], normal)
+	// Seeing no false alarm does not show that there are none, so half of one is added.
+	m.RarePrecision = m.Recall / (m.Recall + 999*(Share(alarms)+0.5)/Share(normal))
+	m.CalibrationError = calibrationError(ranked)
 	m.AUC, m.AveragePrecision, m.RecallAt1 = areas(ranked, fraud, normal)
 	return m
 }
@@ -119,6 +130,17 @@ func measure(outcomes []Outcome) Metrics {
 type scored struct {
 	score float64
 	fraud bool
+}
+
+func calibrationError(rows []scored) Share {
+	var gaps [10]float64
+	for _, row := range rows {
+		gap := &gaps[min(len(gaps)-1, int(row.score*float64(len(gaps))))]
+		if *gap += row.score; row.fraud {
+			*gap--
+		}
+	}
+	return Share(floats.Norm(gaps[:], 1)) / Share(len(rows))
 }
 
 // areas returns the areas under the ROC and precision-recall curves, and the recall at 1% false alarms. Equal scores are one step.

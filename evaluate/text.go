@@ -22,7 +22,8 @@ func (r Report) String() string {
 		w.figures("fraud against normal", []figure{
 			{"balanced error", r.BalancedError}, {"recall", r.Recall}, {"false alarms", r.FalseAlarms},
 			{"precision", r.Precision}, {"F1", r.F1}, {"ROC AUC", r.AUC}, {"average precision", r.AveragePrecision},
-			{"recall at 1% false alarms", r.RecallAt1}, {"fraud blocked", r.FraudBlocked}, {"normal blocked", r.FalseBlocks},
+			{"recall at 1% false alarms", r.RecallAt1}, {"calibration error", r.CalibrationError},
+			{"precision at 1 in 1,000", r.RarePrecision}, {"fraud blocked", r.FraudBlocked}, {"normal blocked", r.FalseBlocks},
 		})
 	}
 	if c := r.Calls; c != nil {
@@ -31,6 +32,13 @@ func (r Report) String() string {
 			{"fraud third, caught", c.JoinedCaught[2]}, {"fraud last, caught", c.JoinedCaught[3]}, {"false alarms", c.JoinedFalseAlarms},
 		})
 		w.figures("live", []figure{{"alert within 400 characters", c.EarlyAlerts}, {"false alerts", c.FalseAlerts}})
+	}
+	if len(r.Evaded) > 0 {
+		var recalls []figure
+		for _, e := range Evasions() {
+			recalls = append(recalls, figure{e.Name, r.Evaded[e.Name]})
+		}
+		w.figures("recall under evasion", recalls)
 	}
 	r.confusion(w)
 	_ = w.Flush()

@@ -43,6 +43,9 @@ type Manifest struct {
 type Calibration struct {
 	Scale float64   `json:"scale"`
 	Bias  []float64 `json:"bias"`
+	// PromoWeight, unless it is 0, multiplies promotion's probability in working out fraud's, since scams pose
+	// as offers and sources label the two loosely. Normal and promotion share what is left as they did before.
+	PromoWeight float64 `json:"promo_weight,omitempty"`
 }
 
 // Uncalibrated returns the plain softmax.
@@ -82,6 +85,8 @@ func (m Manifest) Check() error {
 		return fmt.Errorf("the labels are %q: there must be two or more, all different", m.Labels)
 	case len(m.Calibration.Bias) != len(m.Labels) || !(m.Calibration.Scale > 0):
 		return errors.New("the calibration needs a positive scale, and one bias for each label")
+	case !(m.Calibration.PromoWeight >= 0 && m.Calibration.PromoWeight <= 1):
+		return errors.New("the calibration's weight of promotion must be from 0 to 1")
 	case m.JudgesFraud():
 		return m.Info.Check()
 	case m.Thresholds != registry.Thresholds{}:

@@ -19,8 +19,8 @@ type Model struct {
 	manifest   Manifest
 	vocabulary *tokenize.Vocabulary
 	tokenizer  tokenize.Tokenizer
-	// fraud is that label's place, or -1 in a model of other labels.
-	fraud int
+	// fraud is that label's place, or -1 in a model of other labels. promo is -1 without that label.
+	fraud, promo int
 	// A model has a network, as it was trained and is saved, or else its user's graph.
 	network nn.Layer
 	graph   *onnx.Classifier
@@ -32,7 +32,7 @@ func New(manifest Manifest, vocabulary *tokenize.Vocabulary, network nn.Layer) (
 	if err := manifest.Check(); err != nil {
 		return nil, err
 	}
-	m := &Model{fraud: -1, manifest: manifest, vocabulary: vocabulary, network: network, runner: newNative(network)}
+	m := &Model{fraud: -1, promo: slices.Index(manifest.Labels, "promo"), manifest: manifest, vocabulary: vocabulary, network: network, runner: newNative(network)}
 	if manifest.JudgesFraud() {
 		m.fraud = slices.Index(manifest.Labels, "fraud")
 	}

@@ -112,6 +112,9 @@ func (r *reader) judgeSpan() {
 	r.manifest.Join(r.joined[:labels], r.joined[labels:], kernel.Matrix{Data: r.outputs, Rows: windows, Cols: width, Stride: width})
 	r.probabilities = slices.Grow(r.probabilities[:0], labels)[:labels]
 	r.manifest.Calibration.Apply(r.probabilities, r.joined[:labels])
+	if weight := r.manifest.Calibration.PromoWeight; weight > 0 && r.promo >= 0 && r.fraud >= 0 {
+		r.discountPromo(weight)
+	}
 
 	switch r.spans++; {
 	case r.spans == 1, r.fraud >= 0 && !(r.probabilities[r.fraud] <= r.standing[r.fraud]):
@@ -121,4 +124,14 @@ func (r *reader) judgeSpan() {
 			r.standing[i] += (p - r.standing[i]) / float64(r.spans)
 		}
 	}
+}
+
+func (r *reader) discountPromo(weight float64) {
+	p := r.probabilities
+	before, total := p[r.fraud], 1-(1-weight)*p[r.promo]
+	after := min(1, before/total)
+	for i := range p {
+		p[i] *= (1 - after) / max(1-before, 1e-300)
+	}
+	p[r.fraud] = after
 }

@@ -51,6 +51,8 @@ type Info struct {
 	Version string `json:"version"`
 	Key
 	Thresholds Thresholds `json:"thresholds"`
+	// Experimental marks a model whose data is too thin to rely on.
+	Experimental bool `json:"experimental,omitempty"`
 }
 
 // Input is what a model judges. A Detector has checked that Text is valid UTF-8,

@@ -118,6 +118,28 @@ func (s *scanner) finishLink(l link, hostStart, hostEnd int) int {
 		}
 		l.path = strings.Trim(s.text[hostEnd:l.end], "/.,;:!?'")
 	}
-	s.describe(l)
+	if s.describe(l); s.onLink != nil {
+		s.onLink(l)
+	}
 	return l.end
+}
+
+// Address is a link in normalised text.
+type Address struct {
+	Start, End int
+	// Host is as it is written. Plain is what that looks like, without any accents, look-alikes or punycode.
+	Host, Plain string
+}
+
+// Links returns those in a text that [Normalize] gave.
+func Links(normalized string) (links []Address) {
+	s := scanner{text: normalized, out: new(Tokens), onLink: func(l link) {
+		plain, _ := plainHost(l.host)
+		links = append(links, Address{l.start, l.end, l.host, plain})
+	}}
+	defer s.out.Reset()
+	for at := 0; at < len(s.text); {
+		at = s.next(at)
+	}
+	return links
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 )
 
@@ -12,7 +13,8 @@ func (s *scanner) describe(l link) {
 	s.out.Append(Link)
 	s.markIf(l.scheme == "http", "<link:http>")
 	s.markIf(l.hasUser, "<link:user>")
-	host := strings.TrimPrefix(l.host, "www.")
+	host, international := plainHost(l.host)
+	host = strings.TrimPrefix(host, "www.")
 	if isIP(host) {
 		s.out.Append("<link:ip>")
 		return
@@ -30,11 +32,15 @@ func (s *scanner) describe(l link) {
 		kind = knownLink
 	}
 
+	if international && kind == knownLink {
+		kind = ""
+	}
 	if kind != "" {
 		s.out.Append(kind)
 		owned = "" // A listed host has a right to its name.
 	} else {
 		s.describeStranger(l, host, suffix, label, icann)
+		s.markIf(international, "<link:international>")
 	}
 	if kind != knownLink {
 		s.markIf(holdsKnownName(owned) || holdsKnownName(l.path), "<link:borrowed-name>")
@@ -57,7 +63,17 @@ func (s *scanner) describeStranger(l link, host, suffix, label string, icann boo
 	s.markIf(strings.Count(host, ".") > strings.Count(suffix, ".")+1, "<link:subdomain>")
 	s.markIf(strings.Contains(host, "-"), "<link:hyphen>")
 	s.markIf(strings.ContainsAny(host, "0123456789"), "<link:digits>")
-	s.markIf(strings.Contains(host, "xn--") || utf8.RuneCountInString(host) < len(host), "<link:international>")
+}
+
+// plainHost returns the letters that a host shows in a browser, without accents or disguise, and whether they differ from its own.
+func plainHost(host string) (plain string, international bool) {
+	plain = host
+	if strings.Contains(host, "xn--") {
+		shown, _ := idna.Punycode.ToUnicode(host) // A label that does not decode is left as it is.
+		plain = Normalize(shown)
+	}
+	plain = strings.Map(bases.At, plain)
+	return plain, plain != host || utf8.RuneCountInString(host) < len(host)
 }
 
 func (s *scanner) markIf(applies bool, marker string) {

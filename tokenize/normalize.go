@@ -16,6 +16,7 @@ const NormalizerVersion = 1
 
 // Normalize returns text in NFKC and lower case, without invisible characters, with
 // every script's digits as 0 to 9, and with single spaces between its words.
+// Look-alike letters, separated jamo and defanged links are written plainly.
 func Normalize(text string) string { return string(appendNormalized(nil, text)) }
 
 // Blank reports whether text has nothing visible in it.
@@ -26,7 +27,7 @@ func Blank(text string) bool {
 func appendNormalized(dst []byte, text string) []byte {
 	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		// Invisible characters go first, because they would keep a letter and its accent apart.
-		text = norm.NFKC.String(strings.Map(visible.At, text))
+		text = norm.NFKC.String(unmask(joinJamo(strings.Map(visible.At, text))))
 	}
 	start, spaceDue := len(dst), false
 	for _, r := range text {
@@ -40,8 +41,26 @@ func appendNormalized(dst []byte, text string) []byte {
 			dst = utf8.AppendRune(dst, r)
 		}
 	}
+	if plain := borrow(dst[start:]); strings.ContainsAny(plain, "[({*") || strings.Contains(plain, "xp") || strings.Contains(plain, " dot ") {
+		// Nothing grows, so the text is written over itself.
+		kept := copy(dst[start:], refang.Replace(plain))
+		clear(dst[start+kept:])
+		dst = dst[:start+kept]
+	}
 	return dst
 }
+
+// refang undoes the ways of writing a link so that no filter sees one.
+var refang = func() *strings.Replacer {
+	pairs := []string{"hxxp", "http", "h**p", "http", "[:]", ":", "[://]", "://", "[/]", "/"}
+	for _, dot := range []string{"[.]", "(.)", "{.}", "[dot]", "(dot)", "{dot}"} {
+		pairs = append(pairs, " "+dot+" ", ".", dot, ".")
+	}
+	for _, top := range strings.Fields("com net org info xyz ly") {
+		pairs = append(pairs, " dot "+top, "."+top)
+	}
+	return strings.NewReplacer(pairs...)
+}()
 
 // fold returns r's normal form, or -1 to drop it.
 func fold(r rune) rune {

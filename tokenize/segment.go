@@ -3,6 +3,7 @@ package tokenize
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -12,10 +13,23 @@ type Segmenter struct {
 	Fold func(rune) rune
 	// Split appends the words in a run of letters, none of them Latin, Greek or Cyrillic. It must not keep the run.
 	Split func(dst *Tokens, run string)
+	// Unspaced means that the language has no spaces, so any between its letters are dropped, as are dots and hyphens.
+	Unspaced bool
 }
 
 // Segmented returns [Words] with a segmenter. Links, numbers and Latin words are found as before.
 func Segmented(s Segmenter) Tokenizer { return words{segmenter: &s} }
+
+// bridgedEnd returns the end of eastern letters, and of single separators between them.
+func (s *scanner) bridgedEnd(at int) int {
+	for {
+		at = s.runEnd(at, easternLetter)
+		if next, _ := s.classAt(at + 1); next != easternLetter || strings.IndexByte(separators, s.byteAt(at)) < 0 {
+			return at
+		}
+		at++
+	}
+}
 
 func (s *scanner) segment(at, end int) int {
 	s.out.letters = appendLetters(s.out.letters[:0], s.text[at:end], s.segmenter.Fold)
@@ -57,7 +71,7 @@ func (d Dictionary) Apply(t Tokenizer) (Tokenizer, error) {
 	// With a segmenter that cuts nothing, an entry is written as it will be in text.
 	whole, own := w, &ownWords{map[string]bool{}, map[string]bool{}}
 	if w.segmenter != nil {
-		whole.segmenter = &Segmenter{w.segmenter.Fold, func(dst *Tokens, run string) { dst.Append(run) }}
+		whole.segmenter = &Segmenter{Fold: w.segmenter.Fold, Split: func(dst *Tokens, run string) { dst.Append(run) }}
 	}
 	for i, entry := range append(d.Words[:len(d.Words):len(d.Words)], d.StopWords...) {
 		var tokens Tokens

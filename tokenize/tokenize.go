@@ -51,10 +51,11 @@ func Lookup(name string) (Tokenizer, error) {
 
 // Tokens is a reusable list of tokens. The zero value is empty.
 type Tokens struct {
-	text []byte
-	ends []int32
+	text         []byte
+	ends, places []int32
 	// normalized and letters are scratch space.
 	normalized, letters []byte
+	mended              [longestMended]byte
 }
 
 // Len returns the number of tokens.
@@ -67,6 +68,9 @@ func (t *Tokens) At(i int) []byte {
 	}
 	return t.text[t.ends[i-1]:t.ends[i]]
 }
+
+// End returns where the word or link that gave token i ends in the [Normalize]d text. Only [Words] and [English] keep track of that.
+func (t *Tokens) End(i int) int { return int(t.places[i]) }
 
 // Strings returns a copy of the tokens.
 func (t *Tokens) Strings() []string {
@@ -90,7 +94,7 @@ func (t *Tokens) endToken() { t.ends = append(t.ends, int32(len(t.text))) }
 // Reset empties the list and wipes the text from its memory.
 func (t *Tokens) Reset() {
 	clear(t.text)
-	t.text, t.ends = t.text[:0], t.ends[:0]
+	t.text, t.ends, t.places = t.text[:0], t.ends[:0], t.places[:0]
 }
 
 // drop removes the given tokens from among those from first on.

@@ -105,17 +105,21 @@ func TestRandomTextGivesSoundTokens(t *testing.T) {
 	pieces := strings.Split("a|www|http|https|com|in|rs|usd|paypal|.|.|..|-|/|://|:|@|,|+|(| | |7|20|2026|$|€|é|\u0301|한|中|😀|\u200b|\n|\xff|<|ﷺ", "|")
 	rng := rand.New(rand.NewPCG(1, 1))
 	var tokens Tokens
+	known, err := NewVocabulary([]string{"paypal", "in", "at"})
+	require.NoError(t, err)
+	mending, err := English.(VocabularyUser).Using(known)
+	require.NoError(t, err)
 	for range 30000 {
 		var text strings.Builder
 		for range rng.IntN(14) {
 			text.WriteString(pieces[rng.IntN(len(pieces))])
 		}
-		English.Tokenize(&tokens, text.String())
+		mending.Tokenize(&tokens, text.String())
+		require.Equal(t, strings.Join(tokens.Strings(), " "), split(mending, Normalize(text.String())), "%q", &text)
 		for _, token := range tokens.Strings() {
 			require.True(t, token != "" && utf8.ValidString(token) && !strings.ContainsAny(token, " \n"), "%q from %q", token, &text)
 			require.True(t, token[0] == '<' || !strings.ContainsAny(token, "0123456789"), "%q from %q", token, &text)
 		}
-		require.Equal(t, strings.Join(tokens.Strings(), " "), split(English, Normalize(text.String())), "%q", &text)
 		require.Equal(t, Normalize(text.String()) == "", Blank(text.String()), "%q", &text)
 		tokens.Reset()
 	}
@@ -150,7 +154,7 @@ func TestLookup(t *testing.T) {
 
 // BenchmarkWorstInputs repeats what makes the scanner look ahead. The rate should not fall with the size.
 func BenchmarkWorstInputs(b *testing.B) {
-	for _, piece := range []string{"a", "a.", "a-", "a_", "a@", "a+a.", "1", "1 ", "1.", "1-1/", "a1", "http:/", "http://a:", "a.com ", "ab.com.", "-", "ﷺ", "\u0301", "中"} {
+	for _, piece := range []string{"a", "a ", "i!", "a.", "a-", "a_", "a@", "a+a.", "1", "1 ", "1.", "1-1/", "a1", "http:/", "http://a:", "a.com ", "ab.com.", "-", "ﷺ", "\u0301", "中"} {
 		for name, size := range map[string]int{"12K": 12 << 10, "128K": 128 << 10} {
 			b.Run(piece+"/"+name, func(b *testing.B) {
 				text := strings.Repeat(piece, size/len(piece))

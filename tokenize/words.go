@@ -24,6 +24,8 @@ type words struct {
 	own       *ownWords
 	// gram, if set, cuts each word into runs of so many characters.
 	gram int
+	// known, if set, is the model's vocabulary.
+	known *Vocabulary
 }
 
 func (w words) Tokenize(dst *Tokens, text string) {
@@ -33,7 +35,9 @@ func (w words) Tokenize(dst *Tokens, text string) {
 	dst.withNormalized(text, func(normalized string) {
 		s := scanner{words: w, text: normalized, out: dst}
 		for at := 0; at < len(s.text); {
-			at = s.next(at)
+			for at = s.next(at); len(dst.places) < dst.Len(); {
+				dst.places = append(dst.places, int32(at))
+			}
 		}
 	})
 }
@@ -46,6 +50,9 @@ type scanner struct {
 	out  *Tokens
 	// How far searches have already failed, so that they look at each byte once.
 	noLinkUntil, noMailUntil int
+	mendedWords              int
+	// onLink, if set, is told of each.
+	onLink func(link)
 }
 
 type class uint8
@@ -122,13 +129,19 @@ func (s *scanner) alphanumericEnd(at int) (end, runs int) {
 
 func (s *scanner) next(at int) int {
 	if s.text[at] == ' ' {
-		at++
+		return at + 1
 	}
 	c, size := s.classAt(at)
 	switch c {
 	case other, mark:
 		return s.symbol(at, size)
 	case easternLetter:
+		if s.segmenter != nil && s.segmenter.Unspaced {
+			return s.segment(at, s.bridgedEnd(at))
+		}
+		if end := s.spelledOut(at); end > at {
+			return end
+		}
 		if s.segmenter != nil {
 			return s.segment(at, s.runEnd(at, c))
 		}
@@ -139,6 +152,14 @@ func (s *scanner) next(at int) int {
 	if s.byteAt(end) != ' ' || isScheme(s.text[at:end]) {
 		if linkEnd := s.address(at, end); linkEnd > at {
 			return linkEnd
+		}
+	}
+	if spelledEnd := s.spelledOut(at); spelledEnd > at {
+		return spelledEnd
+	}
+	if s.known != nil && (runs > 1 || isLetterSign(s.byteAt(end))) {
+		if leetEnd := s.leet(at); leetEnd > at {
+			return leetEnd
 		}
 	}
 	switch {
@@ -159,34 +180,50 @@ func (s *scanner) next(at int) int {
 }
 
 func (s *scanner) word(at, end int) int {
-	const longestWord = 96 // bytes
-	if end-at > longestWord && s.text[at] < utf8.RuneSelf {
-		s.out.Append("<code>")
-		return end
-	}
-	if s.gram > 0 {
-		s.out.appendGrams(s.text[at:end], s.gram)
-		return end
-	}
-	start := len(s.out.text)
-	if s.segmenter != nil && strings.Trim(s.text[at:end], s.text[at:at+1]) == "" {
-		return end // Amid Korean or Chinese, "b" or "xx" is a transcriber's mark or mask.
-	}
-	s.out.text = appendLetters(s.out.text, s.text[at:end], nil)
-	if s.stem != nil {
-		word := s.out.text[start:]
-		kept := s.stem(word)
-		clear(word[kept:])
-		s.out.text = s.out.text[:start+kept]
-	}
-	s.out.endToken()
+	s.appendWord(s.text[at:end])
 	return end
 }
 
-// appendLetters folds them if it is told how, and cuts one that repeats to two.
+func (s *scanner) appendWord(word string) {
+	const longestWord = 96 // bytes
+	switch start := len(s.out.text); {
+	case len(word) > longestWord && word[0] < utf8.RuneSelf:
+		s.out.Append("<code>")
+	case s.gram > 0:
+		s.out.appendGrams(word, s.gram)
+	case s.segmenter != nil && strings.Trim(word, word[:1]) == "":
+		// Amid Korean or Chinese, "b" or "xx" is a transcriber's mark or mask.
+	default:
+		if s.appendStem(word); s.known != nil {
+			if _, ok := s.known.ids[string(s.out.text[start:])]; !ok {
+				clear(s.out.text[start:])
+				if s.out.text = s.out.text[:start]; s.mend(word, false) {
+					return
+				}
+				s.appendStem(word)
+			}
+		}
+		s.out.endToken()
+	}
+}
+
+// appendStem leaves its token open.
+func (s *scanner) appendStem(word string) {
+	start := len(s.out.text)
+	if s.out.text = appendLetters(s.out.text, word, nil); s.stem != nil {
+		kept := s.stem(s.out.text[start:])
+		clear(s.out.text[start+kept:])
+		s.out.text = s.out.text[:start+kept]
+	}
+}
+
+// appendLetters drops any separators, folds letters if it is told how, and cuts one that repeats to two.
 func appendLetters(dst []byte, letters string, fold func(rune) rune) []byte {
 	var last, beforeLast rune
 	for _, r := range letters {
+		if r < 'a' {
+			continue
+		}
 		if fold != nil {
 			r = fold(r)
 		}
@@ -200,6 +237,11 @@ func appendLetters(dst []byte, letters string, fold func(rune) rune) []byte {
 
 func (s *scanner) symbol(at, size int) int {
 	end := at + size
+	if s.known != nil && (s.text[at:end] == "@" || s.text[at:end] == "$") {
+		if leetEnd := s.leet(at); leetEnd > at {
+			return leetEnd
+		}
+	}
 	switch r, _ := utf8.DecodeRuneInString(s.text[at:]); {
 	case r == '%':
 		s.out.Append("%")

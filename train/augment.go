@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// joinedRows is the share of messages that get a normal one before or after them, so
+	// joinedRows is the share of messages that get normal ones before or after them, so
 	// that harmless text neither hides fraud nor, by its length, suggests it.
-	joinedRows = 0.3
+	joinedRows = 0.4
 	// hiddenTokens is the share of tokens that are taken as unknown, so that no single
 	// word decides and unknown words are no surprise.
 	hiddenTokens = 0.15
@@ -32,14 +32,26 @@ func (c *corpus) augment(examples []example, rng *rand.Rand) []example {
 	}
 	varied, normal := slices.Clone(examples), c.normalOf(examples)
 	for i, e := range varied {
-		parts := [2][]int32{e.ids}
 		if len(normal) > 0 && rng.Float64() < joinedRows {
-			parts = [2][]int32{e.ids, e.ids}
-			parts[rng.IntN(2)] = normal[rng.IntN(len(normal))].ids
+			e.ids = c.pad(e.ids, normal, rng)
 		}
-		varied[i].ids = c.hide(slices.Concat(parts[:]...), rng)
+		varied[i].ids = c.hide(e.ids, rng)
 	}
 	return varied
+}
+
+// pad puts a message among others, within one window. BERT, for which length is costly, gets only one.
+func (c *corpus) pad(ids []int32, normal []example, rng *rand.Rand) []int32 {
+	const another = 0.7
+	for more := true; more && len(ids) < c.reading.Window; more = !c.pretrained && rng.Float64() < another {
+		other := normal[rng.IntN(len(normal))].ids
+		if other = other[:min(len(other), c.reading.Window-len(ids))]; rng.IntN(2) == 0 {
+			ids = slices.Concat(other, ids)
+		} else {
+			ids = slices.Concat(ids, other)
+		}
+	}
+	return ids
 }
 
 func (c *corpus) normalOf(examples []example) []example {

@@ -19,7 +19,7 @@ import (
 // fingerprint leaves out the settings that can change without changing any epoch so far.
 func (r *run) fingerprint() string {
 	s := r.Settings
-	s.Epochs, s.Patience, s.FalseAlarms, s.Review, s.AllowBlock = 0, 0, 0, 0, false
+	s.Epochs, s.Patience, s.FalseAlarms, s.Review, s.Block, s.PromoWeight, s.AllowBlock = 0, 0, 0, 0, 0, 0, false
 	hash := sha256.New()
 	_, _ = fmt.Fprint(hash, s, r.data.vocabulary, r.data.training, r.data.validation) // A hash never fails.
 	return fmt.Sprintf("%x", hash.Sum(nil))

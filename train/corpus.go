@@ -78,11 +78,15 @@ func prepare(ctx context.Context, rows []dataset.Row, o Options) (*corpus, error
 		return nil, err
 	}
 	if o.bert != nil {
-		if tokenizer, err = c.addPieces(o); err != nil {
+		if err := c.addPieces(o); err != nil {
 			return nil, err
 		}
-		tokens = tokenizeAll(tokenizer, kept, cleaned)
 	}
+	// With its vocabulary, a tokeniser reads some words differently.
+	if tokenizer, err = o.manifest().LoadTokenizer(c.vocabulary); err != nil {
+		return nil, err
+	}
+	tokens = tokenizeAll(tokenizer, kept, cleaned)
 	c.words = c.vocabulary.Tokens()
 	c.vocabulary = c.vocabulary.WithBuckets(o.Buckets)
 

@@ -46,6 +46,9 @@ type Settings struct {
 	Epochs, Patience int
 	BatchSize        int
 	LearningRate     float64
+	// Search, above 1, is how many trainings to choose among: the first as set here, and
+	// the rest with random rates, batch sizes and sizes around those. The best on validation is kept.
+	Search int
 	// MinGroups is how many distinct groups a token must occur in to enter the vocabulary.
 	// It keeps people's names out of the bundle.
 	MinGroups int
@@ -57,6 +60,10 @@ type Settings struct {
 	FalseAlarms float64
 	// Review, unless it is 0, is the threshold itself, as found on traffic that is harder than the validation rows.
 	Review float64
+	// Block, unless it is 0, is that threshold itself. Give it only where false blocks were measured on real traffic.
+	Block float64
+	// PromoWeight, from 0 to 1, is how far a likeness to promotion speaks against fraud. See [models.Calibration].
+	PromoWeight float64
 	// AllowBlock states that the normal rows are real traffic. The model then gets a
 	// Block threshold, if there are enough of them to measure false blocks on.
 	AllowBlock bool
@@ -71,7 +78,7 @@ const (
 // Defaults returns the settings that suit most data, for a language and modality.
 func Defaults(key registry.Key) Settings {
 	return Settings{
-		Key: key, Seed: 1,
+		Key: key, Seed: 1, PromoWeight: 1,
 		MinGroups: 3, MinSources: 1, FalseAlarms: 0.01,
 	}
 }
@@ -85,6 +92,8 @@ type Options struct {
 	Teacher *models.Model
 	// Name defaults to the key, such as "en-sms", and Version to a digest of the weights.
 	Name, Version string
+	// Experimental marks a model whose data is too thin to rely on.
+	Experimental bool
 	// Checkpoint is a file that is rewritten after each epoch. If it is there at the start,
 	// training resumes from it, to the same result. Remove it once the model is saved.
 	Checkpoint string
@@ -138,6 +147,12 @@ func (o Options) complete() (Options, error) {
 		return o, fmt.Errorf("the learning rate is %v: it must be above 0 and at most 1", o.LearningRate)
 	case !(o.Review >= 0 && o.Review <= 1):
 		return o, fmt.Errorf("the review threshold is %v: it must be a probability", o.Review)
+	case !(o.Block == 0 || (o.Block >= o.Review && o.Block <= 1)):
+		return o, fmt.Errorf("the block threshold is %v: it must be a probability, and no lower than review", o.Block)
+	case !(o.PromoWeight > 0 && o.PromoWeight <= 1):
+		return o, fmt.Errorf("the weight of promotion is %v: it must be above 0 and at most 1", o.PromoWeight)
+	case o.Search < 0 || o.Search > 1000:
+		return o, fmt.Errorf("the search has %d trials: it may have up to 1000", o.Search)
 	case !(o.FalseAlarms >= 0 && o.FalseAlarms < 1):
 		return o, fmt.Errorf("the share of false alarms is %v: it must be from 0 to below 1, such as 0.01", o.FalseAlarms)
 	}
@@ -176,14 +191,14 @@ func (o *Options) completeForText() (err error) {
 
 // manifest has all that is known before the rows are read.
 func (o Options) manifest() models.Manifest {
-	info := registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key}
+	info := registry.Info{Name: o.Name, Version: cmp.Or(o.Version, "unsaved"), Key: o.Key, Experimental: o.Experimental}
 	if o.Key.Modality == registry.CDR {
 		return models.Manifest{Info: info, Architecture: o.Architecture}
 	}
 	// A message's window holds about four concatenated parts. A call's span is a few minutes of speech.
 	reading := fold.Reading{Window: 128}
 	if o.Key.Modality == registry.Call {
-		reading = fold.Reading{Window: 128, Span: 6, MinTokens: 10}
+		reading = fold.Reading{Window: 128, Span: 6, MinTokens: 4}
 	}
 	if o.bert != nil {
 		reading.Window = min(bertWindow, o.bert.Longest())

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/dialsieve/dialsieve/internal/bert"
-	"github.com/dialsieve/dialsieve/tokenize"
 	"github.com/dialsieve/dialsieve/tokenize/wordpiece"
 )
 
@@ -37,11 +36,9 @@ func (o *Options) openBERT() (err error) {
 	return nil
 }
 
-// addPieces puts BERT's vocabulary before that of the characters, and returns the tokeniser for both.
-func (c *corpus) addPieces(o Options) (_ tokenize.Tokenizer, err error) {
-	if c.vocabulary, err = wordpiece.Join(o.bert.Vocabulary, c.vocabulary); err != nil {
-		return nil, err
-	}
+// addPieces puts BERT's vocabulary before that of the characters.
+func (c *corpus) addPieces(o Options) (err error) {
 	c.pretrained, c.reading.longestMessage = true, c.reading.Window
-	return o.manifest().LoadTokenizer(c.vocabulary)
+	c.vocabulary, err = wordpiece.Join(o.bert.Vocabulary, c.vocabulary)
+	return err
 }

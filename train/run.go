@@ -13,6 +13,8 @@ import (
 	"github.com/dialsieve/dialsieve/internal/parallel"
 )
 
+var errDiverged = errors.New("training diverged: lower the learning rate")
+
 // run is one training of one network.
 type run struct {
 	state
@@ -97,7 +99,7 @@ func (r *run) fit(ctx context.Context, vectors *published) error {
 		r.use(r.average)
 		_, loss := calibrate(r.data.validation, r.logits(r.data.validation))
 		if math.IsNaN(loss) || slices.ContainsFunc(r.average, overflowsHalves) {
-			return errors.New("training diverged: lower the learning rate")
+			return errDiverged
 		}
 		if r.Losses = append(r.Losses, loss); r.bestEpoch() == len(r.Losses) {
 			copyWeights(r.best, r.average)

@@ -23,7 +23,7 @@ const (
 // thresholds judges the held-out rows. A call counts by the worst that it gets while it happens.
 func (r *run) thresholds(ctx context.Context, manifest models.Manifest) (t registry.Thresholds, err error) {
 	if r.Review > 0 && !r.AllowBlock {
-		return registry.Thresholds{Review: r.Review}, nil // There is nothing to measure.
+		return registry.Thresholds{Review: r.Review, Block: r.Block}, nil // There is nothing to measure.
 	}
 	manifest.Thresholds = registry.Thresholds{Review: 0.5}
 	model, err := models.New(manifest, r.data.vocabulary, r.network)
@@ -62,7 +62,9 @@ func chooseThresholds(outcomes []evaluate.Outcome, s Settings) registry.Threshol
 	}
 
 	t := registry.Thresholds{Review: cmp.Or(s.Review, max(0.5, sparing(s.FalseAlarms)))}
-	if s.AllowBlock && len(rows) > 0 && slices.Max(dataset.Groups(rows))+1 >= blockGroups {
+	if s.Block > 0 {
+		t.Block = max(s.Block, t.Review)
+	} else if s.AllowBlock && len(rows) > 0 && slices.Max(dataset.Groups(rows))+1 >= blockGroups {
 		t.Block = max(0.99, t.Review, sparing(falseBlocks))
 	}
 	return t

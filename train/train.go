@@ -31,6 +31,8 @@ type Result struct {
 	TrainingRows, BestEpoch int
 	// Losses is the validation loss after each epoch.
 	Losses []float64
+	// Trials are those of any search, in order.
+	Trials []Trial
 }
 
 // The random streams that a seed gives.
@@ -42,6 +44,7 @@ const (
 	streamValidation
 	streamVariants
 	streamLinks
+	streamSearch
 )
 
 // Train holds out an eighth of the rows by group, unless it is given validation rows, learns from the rest, and sets the
@@ -55,6 +58,13 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
+	if o.Search > 1 {
+		return search(ctx, data, o)
+	}
+	return learn(ctx, data, o)
+}
+
+func learn(ctx context.Context, data *corpus, o Options) (*Result, error) {
 	vectors, err := o.publishedVectors(data)
 	if err != nil {
 		return nil, err
@@ -78,6 +88,9 @@ func Train(ctx context.Context, rows []dataset.Row, o Options) (*Result, error) 
 
 	manifest.Labels, manifest.Version = data.labels, cmp.Or(o.Version, roundToHalves(network))
 	manifest.Calibration, _ = calibrate(data.validation, run.logits(data.validation))
+	if o.PromoWeight < 1 {
+		manifest.Calibration.PromoWeight = o.PromoWeight
+	}
 	if manifest.JudgesFraud() {
 		if manifest.Thresholds, err = run.thresholds(ctx, manifest); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -281,4 +282,35 @@ func BenchmarkTraining(b *testing.B) {
 			b.ReportMetric(float64(b.N*len(batch))/b.Elapsed().Seconds(), "rows/s")
 		})
 	}
+}
+
+func TestASearchKeepsItsBestTrial(t *testing.T) {
+	o := quick()
+	o.Search, o.Epochs = 4, 2
+	result, err := Train(t.Context(), twoClasses, o)
+	require.NoError(t, err)
+	require.Len(t, result.Trials, 4)
+	best := slices.MinFunc(result.Trials, func(a, b Trial) int { return cmp.Compare(a.Loss, b.Loss) })
+	assert.Equal(t, best.Sizes, result.Model.Manifest().Architecture.Sizes)
+	assert.Equal(t, best.Loss, slices.Min(result.Losses))
+	assert.NotEqual(t, result.Trials[0].Sizes, result.Trials[1].Sizes)
+	card, err := result.Card("", "")
+	require.NoError(t, err)
+	assert.Contains(t, card, "## Search")
+}
+
+func TestThePromoWeightRaisesFraudAndKeepsTheRestInProportion(t *testing.T) {
+	score := func(weight float64) registry.Probabilities {
+		o := quick()
+		o.Epochs, o.PromoWeight = 1, weight
+		result, err := Train(t.Context(), fixture.Rows(1, 90, threeLabels...), o)
+		require.NoError(t, err)
+		p, err := result.Model.Score(t.Context(), registry.Input{Text: "hoy oferta urgente"})
+		require.NoError(t, err)
+		return p
+	}
+	plain, weighted := score(1), score(0.25)
+	assert.InDelta(t, plain.Fraud/(plain.Fraud+plain.Normal+plain.Promo/4), weighted.Fraud, 1e-9)
+	assert.InDelta(t, plain.Promo/plain.Normal, weighted.Promo/weighted.Normal, 1e-9)
+	assert.InDelta(t, 1, weighted.Fraud+weighted.Normal+weighted.Promo, 1e-9)
 }

@@ -18,14 +18,15 @@ import (
 )
 
 type evalFlags struct {
-	data         labelledFlags
-	choice       modelFlags
-	settings     train.Settings
-	language     string
-	folds        int
-	asJSON, live bool
-	// calls is the result of --live.
-	calls *evaluate.CallReport
+	data                labelledFlags
+	choice              modelFlags
+	settings            train.Settings
+	language            string
+	folds               int
+	asJSON, live, evade bool
+	// These are the results of --live and --evade.
+	calls  *evaluate.CallReport
+	evaded map[string]evaluate.Share
 }
 
 func evalCommand() *cobra.Command {
@@ -55,12 +56,14 @@ func evalCommand() *cobra.Command {
 	flags.IntVar(&f.folds, "folds", 0, "train and test `K` times, each on another part of the rows")
 	flags.BoolVar(&f.asJSON, "json", false, "print the figures as one JSON object")
 	flags.BoolVar(&f.live, "live", false, "also try the calls joined in fours, and fed live")
+	flags.BoolVar(&f.evade, "evade", false, "also try the fraud under each of ten disguises")
 	settings := settingsFlags(&f.settings)
 	flags.AddFlagSet(settings)
 	settings.VisitAll(func(flag *pflag.Flag) { cmd.MarkFlagsMutuallyExclusive("model", flag.Name) })
 	cmd.MarkFlagsMutuallyExclusive("model", "folds")
 	cmd.MarkFlagsMutuallyExclusive("engine", "folds")
 	cmd.MarkFlagsMutuallyExclusive("live", "folds")
+	cmd.MarkFlagsMutuallyExclusive("evade", "folds")
 	cmd.MarkFlagsOneRequired("model", "folds")
 	return cmd
 }
@@ -77,6 +80,9 @@ func (f *evalFlags) runModel(cmd *cobra.Command) ([]evaluate.Outcome, error) {
 	}
 	if f.live && (s.Key.Modality != registry.Call || !model.Manifest().JudgesFraud()) {
 		return nil, errors.New("--live needs a model that judges fraud in calls")
+	}
+	if f.evade && (s.Key.Modality == registry.CDR || !model.Manifest().JudgesFraud()) {
+		return nil, errors.New("--evade needs a model that judges fraud in text")
 	}
 	rows, err := f.data.data(cmd, s)
 	if err != nil {
@@ -96,6 +102,11 @@ func (f *evalFlags) runModel(cmd *cobra.Command) ([]evaluate.Outcome, error) {
 	}
 	if f.live {
 		if f.calls, err = evaluate.Calls(cmd.Context(), d, f.language, rows); err != nil {
+			return nil, err
+		}
+	}
+	if f.evade {
+		if f.evaded, err = evaluate.Evade(cmd.Context(), d, key, rows); err != nil {
 			return nil, err
 		}
 	}
@@ -127,7 +138,7 @@ func (f *evalFlags) print(cmd *cobra.Command, outcomes []evaluate.Outcome) (err 
 		}
 	}
 	report := evaluate.Summarize(outcomes)
-	if report.Calls = f.calls; f.asJSON {
+	if report.Calls, report.Evaded = f.calls, f.evaded; f.asJSON {
 		err = json.NewEncoder(cmd.OutOrStdout()).Encode(report)
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), report)

@@ -32,16 +32,17 @@ func callCommand() *cobra.Command {
   recogniser | dialsieve call --follow`,
 	})
 	cmd.Flags().BoolVar(&f.follow, "follow", false, "take the input's lines as one call, and print how it stands after each")
+	cmd.MarkFlagsMutuallyExclusive("follow", "explain")
 	return cmd
 }
 
 // judgeFlags is what sms and call share.
 type judgeFlags struct {
-	key            registry.Key
-	noun, path     string
-	input          fileFlags
-	choice         modelFlags
-	asJSON, follow bool
+	key                     registry.Key
+	noun, path              string
+	input                   fileFlags
+	choice                  modelFlags
+	asJSON, follow, explain bool
 }
 
 func (f *judgeFlags) command(cmd *cobra.Command) *cobra.Command {
@@ -51,6 +52,7 @@ func (f *judgeFlags) command(cmd *cobra.Command) *cobra.Command {
 	f.choice.add(cmd)
 	cmd.Flags().StringVar(&f.key.Language, "lang", "", "the language's `TAG` (default: by script)")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print one JSON object for each "+f.noun)
+	cmd.Flags().BoolVar(&f.explain, "explain", false, "show the words that speak most for and against fraud")
 	return cmd
 }
 
@@ -91,14 +93,18 @@ func (f *judgeFlags) judge(cmd *cobra.Command, d *detector.Detector) (func(text 
 		call, err := d.StartCall(ctx, detector.Call{Language: language})
 		return func(text string) (verdict, error) {
 			u, err := call.Final(ctx, text+"\n")
-			return verdict{Result: u.Current, Peak: &u.Peak, Alert: &u.Alert}, err
+			return verdict{Explanation: detector.Explanation{Result: u.Current}, Peak: &u.Peak, Alert: &u.Alert}, err
 		}, err
 	}
 	return func(text string) (v verdict, err error) {
+		var in detector.Input = detector.SMS{Text: text, Language: language}
 		if f.key.Modality == registry.Call {
-			v.Result, err = d.DetectCall(ctx, detector.Call{Transcript: text, Language: language})
+			in = detector.Call{Transcript: text, Language: language}
+		}
+		if f.explain {
+			v.Explanation, err = d.Explain(ctx, in)
 		} else {
-			v.Result, err = d.DetectSMS(ctx, detector.SMS{Text: text, Language: language})
+			v.Result, err = d.Detect(ctx, in)
 		}
 		return v, err
 	}, nil

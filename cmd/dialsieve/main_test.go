@@ -185,3 +185,10 @@ func TestOtherLabelsAValidationFileAndStopWords(t *testing.T) {
 	_, _, stderr = command(t, "", "sms", "--model", bundle, "hola")
 	assert.Contains(t, stderr, "tells fraud from normal")
 }
+
+func TestExplainMarksWordsAndLeavesEscapesAsText(t *testing.T) {
+	out := succeed(t, "", "sms", "--explain", scam+" \x1b[2J")
+	assert.Regexp(t, `\n +.*\[http://secure-login\S+ \+\d+\.\d\]`, out)
+	assert.NotContains(t, out, "\x1b")
+	assert.Contains(t, succeed(t, "", "sms", "--explain", "--json", scam), `"words":[{"start":`)
+}

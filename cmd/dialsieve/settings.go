@@ -41,6 +41,9 @@ func settingsFlags(s *train.Settings) *pflag.FlagSet {
 	flags.IntVar(&s.MinSources, "min-sources", s.MinSources, "keep only tokens that occur in this many sources, or in fraud")
 	flags.Float64Var(&s.FalseAlarms, "false-alarms", s.FalseAlarms, "the most of the normal validation rows that may be flagged")
 	flags.Float64Var(&s.Review, "review", 0, "the Review threshold, in place of one chosen by --false-alarms")
+	flags.Float64Var(&s.Block, "block", 0, "the Block threshold, if you have measured its false blocks on real traffic")
+	flags.Float64Var(&s.PromoWeight, "promo-weight", s.PromoWeight, "how far a likeness to promotion speaks against fraud, up to 1")
+	flags.IntVar(&s.Search, "search", 0, "train `N` times, with random rates and sizes, and keep the best on validation")
 	flags.BoolVar(&s.AllowBlock, "allow-block", false, "the normal rows are real traffic: give the model a Block threshold if there are enough")
 	return flags
 }

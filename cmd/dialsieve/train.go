@@ -72,7 +72,7 @@ func trainCommand(commandLine []string) *cobra.Command {
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Saved %s@%s in %s, from epoch %d of %d. On the validation rows:\n\n%s",
 				info.Name, info.Version, display.Line(dir), result.BestEpoch, len(result.Losses), result.Validation)
-			return errors.Join(err, os.Remove(options.Checkpoint), rowsFailed(data.records.failed))
+			return errors.Join(err, os.RemoveAll(options.Checkpoint), rowsFailed(data.records.failed))
 		},
 	}
 	data.add(cmd)
@@ -84,6 +84,7 @@ func trainCommand(commandLine []string) *cobra.Command {
 	flags.StringVar(&dir, "out", "", "the bundle's folder, `DIR`; a bundle that is there is replaced")
 	flags.StringVar(&options.Name, "name", "", "the model's name (default: its key, such as en-sms)")
 	flags.StringVar(&options.Version, "version", "", "the model's version (default: a digest of its weights)")
+	flags.BoolVar(&options.Experimental, "experimental", false, "mark the model as one whose data is too thin to rely on")
 	flags.StringVar(&notesPath, "notes", "", "Markdown `FILE` for the model card: the data's credit, terms and limits")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd

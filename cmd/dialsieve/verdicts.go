@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,10 +16,10 @@ import (
 	"github.com/dialsieve/dialsieve/internal/display"
 )
 
-// verdict is one line of output. Only a live call's has Peak and Alert.
+// verdict is one line of output. Only a live call's has Peak and Alert, and only --explain gives Words.
 type verdict struct {
 	Line int `json:"line,omitempty"`
-	detector.Result
+	detector.Explanation
 	Peak  *detector.Result `json:"peak,omitempty"`
 	Alert *bool            `json:"alert,omitempty"`
 }
@@ -35,12 +36,14 @@ type verdictWriter struct {
 	out    *bufio.Writer
 	json   *json.Encoder // nil when the output is for people
 	detect func(text string) (verdict, error)
+	colour bool
 	failed int
 	err    error // the first in writing
 }
 
 func newVerdictWriter(cmd *cobra.Command, asJSON bool, detect func(string) (verdict, error)) *verdictWriter {
-	w := &verdictWriter{out: bufio.NewWriter(cmd.OutOrStdout()), detect: detect}
+	stdout, _ := cmd.OutOrStdout().(*os.File)
+	w := &verdictWriter{out: bufio.NewWriter(cmd.OutOrStdout()), detect: detect, colour: isTerminal(stdout) && os.Getenv("NO_COLOR") == ""}
 	if asJSON {
 		w.json = json.NewEncoder(w.out)
 	}
@@ -92,6 +95,9 @@ func (w *verdictWriter) judge(row dataset.Row) {
 		w.print(fmt.Sprintf("%s: %s (%s)", r.Label, r.Action, r.Reasons[0]))
 	default:
 		w.print(fmt.Sprintf("%s: %s (score %.3f, model %s)", r.Label, r.Action, r.Score, r.Model))
+	}
+	if w.json == nil && len(r.Words) > 0 {
+		w.print(highlight(row.Text, r.Words, w.colour))
 	}
 }
 

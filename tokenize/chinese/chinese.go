@@ -39,7 +39,7 @@ func load() (tokenize.Tokenizer, error) {
 			}
 		}
 	}
-	return tokenize.Segmented(tokenize.Segmenter{Fold: simplifier(), Split: split}), nil
+	return tokenize.Segmented(tokenize.Segmenter{Fold: simplifier(), Split: split, Unspaced: true}), nil
 }
 
 func simplifier() func(rune) rune {
