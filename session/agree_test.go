@@ -15,7 +15,6 @@ import (
 	"github.com/dialsieve/dialsieve/detector"
 	"github.com/dialsieve/dialsieve/evaluate"
 	"github.com/dialsieve/dialsieve/internal/fixture"
-	"github.com/dialsieve/dialsieve/internal/kernel"
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/internal/onnx"
 	"github.com/dialsieve/dialsieve/models"
@@ -129,7 +128,9 @@ func TestEveryArchitectureAgreesOnCallsOfManyWindows(t *testing.T) {
 			network, err := manifest.Architecture.Build(vocabulary.Len(), manifest.Outputs(len(manifest.Labels)))
 			require.NoError(t, err)
 			nn.Randomize(network, rand.New(rand.NewPCG(1, 1)))
-			kernel.Scale(network.Params()[0].Data, 20) // Otherwise all texts would score alike.
+			for i, first := 0, network.Params()[0].Data; i < len(first); i++ {
+				first[i] = float32(math.Sin(float64(i))) // Otherwise all texts would score alike.
+			}
 			model, err := models.New(manifest, vocabulary, network)
 			require.NoError(t, err)
 			requireAgreement(t, model, texts)

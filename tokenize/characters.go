@@ -3,29 +3,25 @@ package tokenize
 import "unicode/utf8"
 
 // Characters is the tokeniser "characters": [Words], with each word as its characters and then "_". Markers stay whole.
-var Characters Tokenizer = words{gram: 1}
+var Characters Tokenizer = words{spelt: true}
 
-// Trigrams is the tokeniser "trigrams": [Words], with each word as its runs of three characters, where "_" marks its ends.
-var Trigrams Tokenizer = words{gram: 3}
+// Syllables is the tokeniser "syllables": [Words], with each letter that is not western as a token, however it was spaced.
+var Syllables = Segmented(Segmenter{Split: EachLetter, Unspaced: true})
 
 func init() {
 	Register("characters", func() (Tokenizer, error) { return Characters, nil })
-	Register("trigrams", func() (Tokenizer, error) { return Trigrams, nil })
+	Register("syllables", func() (Tokenizer, error) { return Syllables, nil })
 }
 
-// appendGrams appends every run of n characters in a word.
-func (t *Tokens) appendGrams(word string, n int) {
-	if t.letters = t.letters[:0]; n > 1 {
-		t.letters = append(t.letters, '_')
+// EachLetter is a Segmenter's Split that needs no dictionary.
+func EachLetter(dst *Tokens, run string) {
+	for at, r := range run {
+		dst.Append(run[at : at+utf8.RuneLen(r)])
 	}
-	t.letters = append(appendLetters(t.letters, word, nil), '_')
-	marked, from, characters := borrow(t.letters), 0, 0
-	for at, r := range marked {
-		if characters++; characters >= n {
-			t.Append(marked[from : at+utf8.RuneLen(r)])
-			_, size := utf8.DecodeRuneInString(marked[from:])
-			from += size
-		}
-	}
+}
+
+func (t *Tokens) appendCharacters(word string) {
+	t.letters = append(appendLetters(t.letters[:0], word, nil), '_')
+	EachLetter(t, borrow(t.letters))
 	clear(t.letters)
 }

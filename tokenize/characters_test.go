@@ -10,8 +10,8 @@ import (
 func TestWordsAreCutIntoCharactersAndMarkersAreNot(t *testing.T) {
 	const text = "টাকা, A ৳৫০০"
 	for want, tokenizer := range map[string]Tokenizer{
-		"ট া ক া _ a _ <amount:3>":       Characters,
-		"_টা টাক াকা কা_ _a_ <amount:3>": Trigrams,
+		"ট া ক া _ a _ <amount:3>": Characters,
+		"ট া ক া <amount:3>":       Syllables,
 	} {
 		var tokens Tokens
 		tokenizer.Tokenize(&tokens, text)

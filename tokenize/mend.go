@@ -9,7 +9,7 @@ import (
 // Using implements [VocabularyUser]. A word that the vocabulary lacks is then read as one that it has, where the
 // difference is only accents, digits or signs for letters, or i for l. Letters spaced out are cut into its words.
 func (w words) Using(v *Vocabulary) (Tokenizer, error) {
-	if w.gram == 0 {
+	if !w.spelt {
 		w.known = v
 	}
 	return w, nil

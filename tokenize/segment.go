@@ -65,7 +65,7 @@ func (d Dictionary) Apply(t Tokenizer) (Tokenizer, error) {
 		return t, nil
 	}
 	w, ok := t.(words)
-	if !ok || w.gram > 0 || (w.segmenter == nil && len(d.Words) > 0) {
+	if !ok || w.spelt || (w.segmenter == nil && len(d.Words) > 0) {
 		return nil, errors.New("this tokenizer takes no dictionary")
 	}
 	// With a segmenter that cuts nothing, an entry is written as it will be in text.

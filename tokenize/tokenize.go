@@ -35,13 +35,13 @@ func Register(name string, load func() (Tokenizer, error)) {
 	loaders[name] = sync.OnceValues(load)
 }
 
-// Lookup returns the tokeniser of that name. "words", "english", "characters" and "trigrams" are built in.
+// Lookup returns the tokeniser of that name. "words", "english", "characters" and "syllables" are built in.
 func Lookup(name string) (Tokenizer, error) {
 	mutex.Lock()
 	load := loaders[name]
 	mutex.Unlock()
 	if load == nil {
-		if folder := strings.TrimSuffix(name, "-uncased"); folder == "korean" || folder == "chinese" || folder == "wordpiece" {
+		if folder, _, _ := strings.Cut(name, "-"); folder == "korean" || folder == "chinese" || folder == "wordpiece" {
 			return nil, fmt.Errorf("unknown tokenizer %q: import _ \"github.com/dialsieve/dialsieve/tokenize/%s\"", name, folder)
 		}
 		return nil, fmt.Errorf("unknown tokenizer %q: import the package that registers it", name)

@@ -22,8 +22,8 @@ type words struct {
 	// segmenter, if set, cuts up the runs of letters that are not western.
 	segmenter *Segmenter
 	own       *ownWords
-	// gram, if set, cuts each word into runs of so many characters.
-	gram int
+	// spelt gives each word as its characters.
+	spelt bool
 	// known, if set, is the model's vocabulary.
 	known *Vocabulary
 }
@@ -189,8 +189,8 @@ func (s *scanner) appendWord(word string) {
 	switch start := len(s.out.text); {
 	case len(word) > longestWord && word[0] < utf8.RuneSelf:
 		s.out.Append("<code>")
-	case s.gram > 0:
-		s.out.appendGrams(word, s.gram)
+	case s.spelt:
+		s.out.appendCharacters(word)
 	case s.segmenter != nil && strings.Trim(word, word[:1]) == "":
 		// Amid Korean or Chinese, "b" or "xx" is a transcriber's mark or mask.
 	default:

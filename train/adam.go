@@ -9,8 +9,6 @@ import (
 	"github.com/dialsieve/dialsieve/internal/parallel"
 )
 
-const epsilon = 1e-8
-
 // Fine-tuning is AdamW. Its rate rises over the first steps, and is higher for the layers that start at random.
 const (
 	weightDecay  = 0.01
@@ -22,10 +20,10 @@ const (
 // only when a batch reads them, so a step's cost does not grow with the vocabulary.
 type adam struct {
 	*state
-	params             []*nn.Param
-	rate, beta1, beta2 float64
-	fineTuning         bool
-	blocks             []block
+	params                      []*nn.Param
+	rate, beta1, beta2, epsilon float64
+	fineTuning                  bool
+	blocks                      []block
 	// spare has a gradient for each core.
 	spare chan *gradient
 }
@@ -39,9 +37,13 @@ type gradient struct {
 }
 
 func newAdam(params []*nn.Param, s *state, settings Settings) *adam {
-	a := &adam{state: s, params: params, rate: settings.LearningRate, beta1: 0.9, beta2: 0.999, fineTuning: settings.Architecture.HasBERT()}
-	if settings.Architecture.Recipe().Autoencoder {
+	a := &adam{state: s, params: params, rate: settings.LearningRate, beta1: 0.9, beta2: 0.999, epsilon: 1e-8, fineTuning: settings.Architecture.HasBERT()}
+	switch recipe := settings.Architecture.Recipe(); {
+	case recipe.Autoencoder:
 		a.beta1, a.beta2 = 0, 0.9 // This is RMSprop.
+	case recipe.Linear:
+		// This is gradient descent with a cap on the step. Adam would move a rare run as far as a common one, and learn it by heart.
+		a.beta1, a.beta2, a.epsilon = 0, 0, 0.02
 	}
 	const tableRows = 2048
 	largest := 0
@@ -77,7 +79,7 @@ func (a *adam) update(passes []*nn.Pass) {
 		rate, keep := a.pace(w)
 		move := func(row int, grad []float32) {
 			from, to := row*w.Cols, row*w.Cols+len(grad)
-			kernel.Adam(a.weights[b.param][from:to], grad, a.first[b.param][from:to], a.second[b.param][from:to], rate, float32(a.beta1), float32(a.beta2), epsilon, keep)
+			kernel.Adam(a.weights[b.param][from:to], grad, a.first[b.param][from:to], a.second[b.param][from:to], rate, float32(a.beta1), float32(a.beta2), float32(a.epsilon), keep)
 			clear(grad)
 		}
 		if !w.Lookup {

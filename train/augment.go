@@ -66,9 +66,9 @@ func (c *corpus) hide(ids []int32, rng *rand.Rand) []int32 {
 	varied := make([]int32, 0, len(ids)+len(ids)/4)
 	for _, id := range ids {
 		switch chance := rng.Float64(); {
-		case chance < hiddenTokens:
+		case chance < c.hidden:
 			varied = append(varied, tokenize.UnknownID)
-		case chance < hiddenTokens+spelledTokens && c.hasBuckets() && int(id) < len(c.words):
+		case chance < c.hidden+spelledTokens && c.hasBuckets() && int(id) < len(c.words):
 			varied = c.vocabulary.AppendSpelling(varied, c.words[id])
 		default:
 			varied = append(varied, id)

@@ -14,10 +14,7 @@ import (
 func (r *run) pretrainLayers(ctx context.Context) error {
 	const epochs, noise = 10, 0.1
 	layers, rng := r.network.(nn.Sequence), rand.New(rand.NewPCG(r.Seed, streamWordVectors))
-	inputs := make([][]int32, len(r.data.training))
-	for i, e := range r.data.training {
-		inputs[i] = e.ids
-	}
+	inputs := r.data.sequences()
 	var pass, clean nn.Pass
 	for depth, encoder := range layers[1 : len(layers)-1] {
 		weight := encoder.Params()[0]

@@ -28,6 +28,8 @@ type example struct {
 // corpus is the rows as the network sees them.
 type corpus struct {
 	reading reading
+	// hidden is the share of tokens that an epoch takes as unknown.
+	hidden float64
 	// pretrained means that the vocabulary is BERT's.
 	pretrained bool
 	labels     []string
@@ -53,6 +55,14 @@ func (c *corpus) size() int {
 	return c.vocabulary.Len()
 }
 
+func (c *corpus) sequences() [][]int32 {
+	all := make([][]int32, len(c.training))
+	for i, e := range c.training {
+		all[i] = e.ids
+	}
+	return all
+}
+
 func (c *corpus) hasBuckets() bool { return c.vocabulary.Len() > len(c.words) }
 
 func prepare(ctx context.Context, rows []dataset.Row, o Options) (*corpus, error) {
@@ -63,7 +73,10 @@ func prepare(ctx context.Context, rows []dataset.Row, o Options) (*corpus, error
 	if err != nil {
 		return nil, err
 	}
-	c := &corpus{reading: reading{o.manifest().Reading, 1024}}
+	c := &corpus{reading: reading{o.manifest().Reading, 1024}, hidden: hiddenTokens}
+	if o.Architecture.Recipe().Linear {
+		c.hidden = hiddenTokens / 3 // Each one spoils several runs.
+	}
 	kept, err := c.holdOut(rows, o)
 	if err != nil {
 		return nil, err

@@ -166,7 +166,12 @@ func (o Options) complete() (Options, error) {
 
 func (o *Options) completeForText() (err error) {
 	language := o.Key.Language
-	if o.Embeddings == "" && o.bert == nil {
+	if o.Architecture.Recipe().Linear {
+		if o.Embeddings != "" || o.FreezeEmbeddings {
+			return fmt.Errorf("%s has no embeddings", o.Architecture.Name)
+		}
+		o.Tokenizer = cmp.Or(o.Tokenizer, map[string]string{"ko": "syllables", "zh": "chinese-characters"}[language], "characters")
+	} else if o.Embeddings == "" && o.bert == nil {
 		if o.Embeddings = Word2Vec; o.Architecture.Recipe().Subwords || language == "ko" || language == "zh" {
 			o.Embeddings = FastText
 		}

@@ -81,6 +81,9 @@ func learn(ctx context.Context, data *corpus, o Options) (*Result, error) {
 		}
 	}
 	nn.Randomize(network, rand.New(rand.NewPCG(o.Seed, streamWeights)))
+	if bag, ok := network.(*nn.Bag); ok {
+		bag.Count(data.sequences(), 2)
+	}
 	run := newRun(network, data, o)
 	if err := run.fit(ctx, vectors); err != nil {
 		return nil, err

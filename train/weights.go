@@ -26,8 +26,9 @@ func sourceWeights(rows []dataset.Row) []float64 {
 
 // validationWeights leave fraud at most a fifth of the weight among calls. Collections
 // of calls are often mostly fraud, and scores calibrated to that would flag a bare greeting.
+// Spam counts little, since it says nothing of the line between promotion and fraud.
 func validationWeights(rows []dataset.Row, calls bool) []float64 {
-	const mostFraud = 0.2
+	const mostFraud, spamWeight = 0.2, 0.1
 	weights, fraud := sourceWeights(rows), 0.0
 	for i, row := range rows {
 		if row.Label == dataset.Fraud {
@@ -35,6 +36,9 @@ func validationWeights(rows []dataset.Row, calls bool) []float64 {
 		}
 	}
 	for i, row := range rows {
+		if row.Label == dataset.Spam {
+			weights[i] *= spamWeight
+		}
 		if calls && row.Label == dataset.Fraud && fraud > mostFraud && fraud < 1 {
 			weights[i] *= mostFraud / (1 - mostFraud) * (1 - fraud) / fraud
 		}

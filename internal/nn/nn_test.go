@@ -43,6 +43,7 @@ func testNetworks() map[string]Layer {
 		"pool, then attention": {MaxPool(2), SelfAttention("self", testWidth, 3), Attention("attention", testWidth)},
 		"sigmoid":              {Sigmoid()},
 		"flattened":            {MaxOverTime(), Steps(3), Conv("conv", 2, 2, 3), Flatten()},
+		"bag":                  {NewBag("bag", 4, 3, 2)},
 		"gelu":                 {GELU()},
 		"positions":            {Positions("positions", 7, testWidth)},
 		"first step, cut up":   {FirstStep(), Steps(2), Attention("attention", testWidth/2)},
@@ -56,6 +57,9 @@ func testNetworks() map[string]Layer {
 		network := append(Sequence{Embedding("embedding", testTokens, testWidth)}, rest...)
 		if name == "picked" {
 			network = append(Sequence{Pick{From: 4, To: 12, First: 30, Last: 31}}, network...)
+		}
+		if name == "bag" {
+			network = rest
 		}
 		rng := rand.New(rand.NewPCG(1, 1))
 		Randomize(network, rng)
@@ -116,7 +120,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 				return loss
 			}
 			p, _ := backward(network, testBatch, testSeeds, 0)
-			for _, w := range network.Params() {
+			for _, w := range slices.DeleteFunc(network.Params(), func(w *Param) bool { return w.Frozen }) {
 				for i, got := range gradient(w, p) {
 					want := (lossWith(&w.Data[i], step) - lossWith(&w.Data[i], -step)) / (2 * step)
 					require.InDelta(t, want, got, 1e-3+2e-3*math.Abs(want), "%s[%d]", w.Name, i)

@@ -77,6 +77,8 @@ type Recipe struct {
 	Inputs string
 	// Autoencoder trains each hidden layer to undo noise first, and uses RMSprop.
 	Autoencoder bool
+	// Linear reads characters, has no word vectors, and learns by plain gradient descent.
+	Linear bool
 }
 
 // Recipe returns the architecture's.

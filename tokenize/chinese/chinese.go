@@ -1,5 +1,6 @@
 // Package chinese registers the tokeniser "chinese", which gives gse's words without the particles and
-// interjections. Traditional script gives the same tokens as simplified. Import it for that effect.
+// interjections. Traditional script gives the same tokens as simplified. "chinese-characters" gives single
+// characters, and loads no dictionary. Import it for that effect.
 package chinese
 
 import (
@@ -23,7 +24,12 @@ const leastFrequency = 100
 // stopWords carry tone or grammar, and speech recognisers write them at will.
 const stopWords = "的地得了着啊呀哦噢喔嗯呃哎唉诶哈嘿呢吧嘛啦哟呐哇"
 
-func init() { tokenize.Register("chinese", load) }
+func init() {
+	tokenize.Register("chinese", load)
+	tokenize.Register("chinese-characters", func() (tokenize.Tokenizer, error) {
+		return tokenize.Segmented(tokenize.Segmenter{Fold: simplifier(), Split: tokenize.EachLetter, Unspaced: true}), nil
+	})
+}
 
 func load() (tokenize.Tokenizer, error) {
 	// Without its HMM, which guesses at unknown words, gse is faster and loading touches no global.
