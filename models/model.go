@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/dialsieve/dialsieve/internal/nn"
 	"github.com/dialsieve/dialsieve/internal/onnx"
@@ -22,9 +23,10 @@ type Model struct {
 	// fraud is that label's place, or -1 in a model of other labels. promo is -1 without that label.
 	fraud, promo int
 	// A model has a network, as it was trained and is saved, or else its user's graph.
-	network nn.Layer
-	graph   *onnx.Classifier
-	runner  Runner
+	network   nn.Layer
+	graph     *onnx.Classifier
+	runner    Runner
+	quantized func() *Model
 }
 
 // New is for package train. The network must be the manifest's, and must not change afterwards.
@@ -33,6 +35,7 @@ func New(manifest Manifest, vocabulary *tokenize.Vocabulary, network nn.Layer) (
 		return nil, err
 	}
 	m := &Model{fraud: -1, promo: slices.Index(manifest.Labels, "promo"), manifest: manifest, vocabulary: vocabulary, network: network, runner: newNative(network)}
+	m.quantized = sync.OnceValue(m.quantize)
 	if manifest.JudgesFraud() {
 		m.fraud = slices.Index(manifest.Labels, "fraud")
 	}

@@ -41,7 +41,7 @@ func Lookup(name string) (Tokenizer, error) {
 	load := loaders[name]
 	mutex.Unlock()
 	if load == nil {
-		if folder, _, _ := strings.Cut(name, "-"); folder == "korean" || folder == "chinese" || folder == "wordpiece" {
+		if folder, _, _ := strings.Cut(name, "-"); folder == "korean" || folder == "chinese" || folder == "hanzi" || folder == "wordpiece" {
 			return nil, fmt.Errorf("unknown tokenizer %q: import _ \"github.com/dialsieve/dialsieve/tokenize/%s\"", name, folder)
 		}
 		return nil, fmt.Errorf("unknown tokenizer %q: import the package that registers it", name)

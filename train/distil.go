@@ -15,8 +15,9 @@ import (
 	"github.com/dialsieve/dialsieve/tokenize"
 )
 
-// variantsOfARow are made up for the teacher to score, since on its own rows it only repeats their labels.
-const variantsOfARow = 3
+// Variants are made up for the teacher to score, since on its own rows it only repeats their labels.
+// Where there are many rows, only some get any.
+const variantsOfARow, mostVariants = 3, 12000
 
 // teachersClasses are a student's too, so a teacher can tell the two kinds of spam apart for it.
 func teachersClasses(rows []dataset.Row, o Options) ([]string, error) {
@@ -47,12 +48,16 @@ func (c *corpus) distil(ctx context.Context, rows []dataset.Row, tokenizer token
 		texts[i] = row.Text
 	}
 	rng, anyClass := rand.New(rand.NewPCG(o.Seed, streamVariants)), slices.Repeat([]float64{1}, len(c.labels))
-	for i := 0; i < variantsOfARow*len(rows) && o.Key.Modality == registry.SMS; i++ {
+	for n := 0; n < min(variantsOfARow*len(rows), mostVariants) && o.Key.Modality == registry.SMS; n++ {
+		i := n % len(rows)
+		if len(rows) > mostVariants {
+			i = rng.IntN(len(rows))
+		}
 		var tokens tokenize.Tokens
-		text := vary(rows[i%len(rows)].Text, rows[rng.IntN(len(rows))].Text, rng)
+		text := vary(rows[i].Text, rows[rng.IntN(len(rows))].Text, rng)
 		tokenizer.Tokenize(&tokens, text)
 		texts = append(texts, text)
-		c.training = append(c.training, example{ids: c.vocabulary.AppendIDs(nil, &tokens), credits: anyClass, weight: c.training[i%len(rows)].weight})
+		c.training = append(c.training, example{ids: c.vocabulary.AppendIDs(nil, &tokens), credits: anyClass, weight: c.training[i].weight})
 	}
 
 	var failures [64]error

@@ -170,7 +170,7 @@ func (o *Options) completeForText() (err error) {
 		if o.Embeddings != "" || o.FreezeEmbeddings {
 			return fmt.Errorf("%s has no embeddings", o.Architecture.Name)
 		}
-		o.Tokenizer = cmp.Or(o.Tokenizer, map[string]string{"ko": "syllables", "zh": "chinese-characters"}[language], "characters")
+		o.Tokenizer = cmp.Or(o.Tokenizer, map[string]string{"ko": "syllables", "zh": "hanzi"}[language], "characters")
 	} else if o.Embeddings == "" && o.bert == nil {
 		if o.Embeddings = Word2Vec; o.Architecture.Recipe().Subwords || language == "ko" || language == "zh" {
 			o.Embeddings = FastText

@@ -37,6 +37,12 @@ type set struct {
 	lstmGrad    func(dh, dc, dx, c, x, u []float32)
 	gru         func(h, x, u []float32)
 	gruGrad     func(dh, dx, du, h, x, u []float32)
+
+	// Only AVX-512 has these, for [Bytes]. byteTiles[r-1] multiplies r rows by a whole panel.
+	byteTiles []tileFunc
+	spread    func(x []float32, low, high *[16]float32)
+	toBytes   func(x []float32, y *float32, scale, zero float32)
+	fromSums  func(y, totals, scales, bias []float32, zero, scale float32)
 }
 
 var setGo = set{

@@ -486,3 +486,30 @@ func lstmAVX512(h []float32, c []float32, x []float32, u []float32)
 
 //go:noescape
 func lstmGradAVX512(dh []float32, dc []float32, dx []float32, c []float32, x []float32, u []float32)
+
+//go:noescape
+func tile1x4AVX512Bytes(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile2x4AVX512Bytes(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile3x4AVX512Bytes(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile4x4AVX512Bytes(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile5x4AVX512Bytes(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func tile6x4AVX512Bytes(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int, tail int)
+
+//go:noescape
+func spreadAVX512(x []float32, low *[16]float32, high *[16]float32)
+
+//go:noescape
+func toBytesAVX512(x []float32, y *float32, scale float32, zero float32)
+
+//go:noescape
+func fromSumsAVX512(y []float32, totals []float32, scales []float32, bias []float32, zero float32, scale float32)

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -75,5 +76,30 @@ func BenchmarkLarge(b *testing.B) {
 				b.ReportMetric(2*float64(b.N)*float64(rows*in*out)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
 			})
 		}
+	}
+}
+
+func TestBytesAreCloseToFloatsAndIgnoreNeighbours(t *testing.T) {
+	if !HasBytes() {
+		t.Skip("this needs AVX-512 with VNNI")
+	}
+	rng := rand.New(rand.NewPCG(6, 6))
+	for range 60 {
+		a, _ := guardedMatrix(rng, 1+rng.IntN(14), 1+rng.IntN(300))
+		b, _ := guardedMatrix(rng, a.Cols, 1+rng.IntN(200))
+		clear(a.Row(0))
+		bias, want, bytes := random(rng, b.Cols, 1), NewMatrix(a.Rows, b.Cols), NewBytes(b)
+		MatMul(want, Repeat(bias, a.Rows), a, b)
+		multiply := func(a Matrix) []float32 {
+			c, quantized := NewMatrix(a.Rows, b.Cols), NewMatrix(a.Rows, QuantizedCols(a.Cols))
+			Quantize(quantized, a)
+			for panel := range bytes.Panels() {
+				bytes.Multiply(c, bias, quantized, NewMatrix(a.Rows, panelCols), panel)
+			}
+			return c.Data
+		}
+		got := multiply(a)
+		require.InDeltaSlice(t, want.Data, got, 0.05*math.Sqrt(float64(a.Cols)))
+		require.Equal(t, got[len(got)-b.Cols:], multiply(a.RowRange(a.Rows-1, 1)))
 	}
 }

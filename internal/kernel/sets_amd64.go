@@ -70,4 +70,8 @@ var setAVX512 = set{
 	gruGrad:     gruGradAVX512,
 	lstm:        lstmAVX512,
 	lstmGrad:    lstmGradAVX512,
+	byteTiles:   []tileFunc{tile1x4AVX512Bytes, tile2x4AVX512Bytes, tile3x4AVX512Bytes, tile4x4AVX512Bytes, tile5x4AVX512Bytes, tile6x4AVX512Bytes},
+	spread:      spreadAVX512,
+	toBytes:     toBytesAVX512,
+	fromSums:    fromSumsAVX512,
 }

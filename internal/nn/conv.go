@@ -26,7 +26,7 @@ func (l *conv) ahead() int { return l.width / 2 }
 func (l *conv) Forward(p *Pass, x *Tensor) *Tensor {
 	windows := l.windows(l.spread(p, x, x.Matrix), l.behind())
 	y, wide := p.tensor(x.starts, l.weight.Cols), p.matrix(windows.Rows, l.weight.Cols)
-	kernel.MatMul(wide, kernel.Repeat(l.bias.Data, wide.Rows), windows, l.weight.Matrix)
+	l.multiply(p, wide, windows)
 	l.eachSequence(x, y.Matrix, wide, func(packed, spread []float32) { copy(packed, spread) })
 	if p.training() {
 		p.record(func() { l.backward(p, x, y, windows) })

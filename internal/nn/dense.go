@@ -6,20 +6,22 @@ import "github.com/dialsieve/dialsieve/internal/kernel"
 type dense struct {
 	weight *Param // in x out
 	bias   *Param // 1 x out
+	// bytes is set by Quantize.
+	bytes *kernel.Bytes
 }
 
 // Dense returns a fully connected layer.
 func Dense(name string, in, out int) Layer { return newDense(name, in, out) }
 
 func newDense(name string, in, out int) *dense {
-	return &dense{newParam(name+".weight", in, out, glorotBound(in, out)), newParam(name+".bias", 1, out, 0)}
+	return &dense{weight: newParam(name+".weight", in, out, glorotBound(in, out)), bias: newParam(name+".bias", 1, out, 0)}
 }
 
 func (l *dense) Params() []*Param { return []*Param{l.weight, l.bias} }
 
 func (l *dense) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.tensor(x.starts, l.weight.Cols)
-	kernel.MatMul(y.Matrix, kernel.Repeat(l.bias.Data, y.Rows), x.Matrix, l.weight.Matrix)
+	l.multiply(p, y.Matrix, x.Matrix)
 	if p.training() {
 		p.record(func() {
 			kernel.AddProductWithTransposed(p.Grad(x), p.Grad(y), l.weight.Matrix)
@@ -27,6 +29,14 @@ func (l *dense) Forward(p *Pass, x *Tensor) *Tensor {
 		})
 	}
 	return y
+}
+
+func (l *dense) multiply(p *Pass, y, x kernel.Matrix) {
+	if l.bytes != nil {
+		l.multiplyBytes(p, y, x)
+		return
+	}
+	kernel.MatMul(y, kernel.Repeat(l.bias.Data, y.Rows), x, l.weight.Matrix)
 }
 
 func (l *dense) addGradients(p *Pass, x, dy kernel.Matrix) {

@@ -212,3 +212,16 @@ func TestALargeDenseLayerGivesTheSameBitsWhenPacked(t *testing.T) {
 		assert.Equal(t, new(Pass).Infer(network, batch).Data, new(Pass).Infer(Optimize(network), batch).Data)
 	}
 }
+
+func TestAQuantizedNetworkIsCloseAndIgnoresNeighbours(t *testing.T) {
+	network := Sequence{
+		Embedding("embedding", testTokens, 100), Dense("dense", 100, 130), Conv("conv", 130, 70, 3),
+		Recurrent{Cell: GRU, In: 70, Size: 120, Bidirectional: true}.Named("gru"), LayerNorm("norm", 240, 1e-5),
+	}
+	Randomize(network, rand.New(rand.NewPCG(1, 1)))
+	want, quantized := new(Pass).Infer(network, testBatch).Data, Quantize(network)
+	got := new(Pass).Infer(quantized, testBatch).Data
+	assert.InDeltaSlice(t, want, got, 0.1)
+	assert.Equal(t, kernel.HasBytes(), slices.ContainsFunc(quantized.(Sequence), func(l Layer) bool { d, ok := l.(*dense); return ok && d.bytes != nil }))
+	assert.Equal(t, got[:3*240], new(Pass).Infer(quantized, testBatch[:1]).Data)
+}

@@ -9,48 +9,52 @@ import (
 // Optimize rewrites a network for inference: dropout goes, an embedding and the product after it
 // become one table, and weights are aligned. The result cannot be trained, and it does not follow
 // later changes to the weights.
-func Optimize(l Layer) Layer {
+func Optimize(l Layer) Layer { return optimizer{}.layer(l) }
+
+type optimizer struct{ bytes bool }
+
+func (o optimizer) layer(l Layer) Layer {
 	switch l := l.(type) {
 	case Sequence:
-		return optimizeSequence(l)
+		return o.sequence(l)
 	case Branches:
-		return Branches(optimizeEach(l))
+		return Branches(o.each(l))
 	case Stack:
-		return Stack(optimizeEach(l))
+		return Stack(o.each(l))
 	case residual:
-		return residual{Optimize(l.Layer)}
+		return residual{o.layer(l.Layer)}
 	case *dense:
-		if l.weight.Large() {
+		if l.weight.Large() && !o.bytes {
 			return &packedDense{l, kernel.NewPanels(l.weight.Matrix)}
 		}
-		return l.aligned()
+		return o.dense(l)
 	case *conv:
-		return &conv{l.aligned(), l.width}
+		return &conv{o.dense(l.dense), l.width}
 	case *recurrent:
-		return l.optimized(nil)
+		return l.optimized(o, nil)
 	}
 	return l
 }
 
-func optimizeEach(layers []Layer) (fast []Layer) {
+func (o optimizer) each(layers []Layer) (fast []Layer) {
 	for _, l := range layers {
-		fast = append(fast, Optimize(l))
+		fast = append(fast, o.layer(l))
 	}
 	return fast
 }
 
-func optimizeSequence(layers Sequence) Sequence {
+func (o optimizer) sequence(layers Sequence) Sequence {
 	layers = slices.DeleteFunc(slices.Clone(layers), func(l Layer) bool { _, ok := l.(dropout); return ok })
 	for i := range len(layers) - 1 {
-		if folded := fold(layers[i], layers[i+1]); folded != nil {
-			return slices.Concat(optimizeEach(layers[:i]), Sequence{folded}, optimizeEach(layers[i+2:]))
+		if folded := o.fold(layers[i], layers[i+1]); folded != nil {
+			return slices.Concat(o.each(layers[:i]), Sequence{folded}, o.each(layers[i+2:]))
 		}
 	}
-	return optimizeEach(layers)
+	return o.each(layers)
 }
 
 // fold returns nil unless the two layers can be one.
-func fold(first, second Layer) Layer {
+func (o optimizer) fold(first, second Layer) Layer {
 	const largestTable = 16 << 20 // floats
 	tokens, ok := first.(*embedding)
 	if !ok {
@@ -60,17 +64,17 @@ func fold(first, second Layer) Layer {
 	case *conv:
 		return foldConv(tokens, l)
 	case Branches:
-		return foldBranches(tokens, l)
+		return o.foldBranches(tokens, l)
 	case *recurrent:
 		if tokens.table.Rows*l.Cell.gates*l.Out() <= largestTable {
-			return l.optimized(tokens)
+			return l.optimized(o, tokens)
 		}
 	}
 	return nil
 }
 
 // foldBranches returns nil unless every branch starts with a convolution.
-func foldBranches(tokens *embedding, branches Branches) Layer {
+func (o optimizer) foldBranches(tokens *embedding, branches Branches) Layer {
 	var folded Branches
 	for _, branch := range branches {
 		layers, _ := branch.(Sequence)
@@ -81,21 +85,26 @@ func foldBranches(tokens *embedding, branches Branches) Layer {
 		if !ok {
 			return nil
 		}
-		folded = append(folded, append(Sequence{foldConv(tokens, first)}, optimizeSequence(layers[1:])...))
+		folded = append(folded, append(Sequence{foldConv(tokens, first)}, o.sequence(layers[1:])...))
 	}
 	return folded
 }
 
 // optimized takes in the embedding before the layer, if it is given one.
-func (l *recurrent) optimized(tokens *embedding) *recurrent {
+func (l *recurrent) optimized(o optimizer, tokens *embedding) *recurrent {
 	const fitsInCache = 32 << 10 // floats, near enough that widening halves costs more than it saves
 	fast := &recurrent{Recurrent: l.Recurrent, name: l.name, tokens: tokens}
 	for _, d := range l.directions {
-		if w := d.state.weight; w.Rows*w.Cols > fitsInCache {
-			d.halves = kernel.NewHalves(w.Matrix)
+		switch w := d.state.weight; {
+		case w.Rows*w.Cols <= fitsInCache:
+			d.state = d.state.aligned()
+		case o.bytes:
+			d.state = o.dense(d.state)
+		default:
+			d.state, d.halves = d.state.aligned(), kernel.NewHalves(w.Matrix)
 		}
-		if d.state = d.state.aligned(); tokens == nil {
-			d.project = Optimize(d.input)
+		if tokens == nil {
+			d.project = o.layer(d.input)
 		} else {
 			table := kernel.NewMatrix(tokens.table.Rows, d.input.weight.Cols)
 			kernel.MatMul(table, kernel.Repeat(d.input.bias.Data, table.Rows), tokens.table.Matrix, d.input.weight.Matrix)
@@ -106,9 +115,16 @@ func (l *recurrent) optimized(tokens *embedding) *recurrent {
 	return fast
 }
 
+func (o optimizer) dense(l *dense) *dense {
+	if o.bytes && l.weight.Rows*l.weight.Cols >= fewestQuantized {
+		return &dense{l.weight, l.bias, kernel.NewBytes(l.weight.Matrix)}
+	}
+	return l.aligned()
+}
+
 // aligned starts every row of the weights on a cache line, so that no vector is read from two.
 func (l *dense) aligned() *dense {
 	weight := *l.weight
 	weight.Matrix = kernel.Aligned(l.weight.Matrix)
-	return &dense{&weight, l.bias}
+	return &dense{weight: &weight, bias: l.bias}
 }

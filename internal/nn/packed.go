@@ -5,6 +5,9 @@ import (
 	"github.com/dialsieve/dialsieve/internal/parallel"
 )
 
+// worthSharing multiplications take far longer than waking a core.
+const worthSharing = 20 << 20
+
 // packedDense is a large dense layer for inference. It shares a long product among the cores.
 type packedDense struct {
 	*dense
@@ -12,7 +15,6 @@ type packedDense struct {
 }
 
 func (l *packedDense) Forward(p *Pass, x *Tensor) *Tensor {
-	const worthSharing = 20 << 20 // multiplications, which take far longer than waking a core
 	y := p.tensor(x.starts, l.weight.Cols)
 	bias := kernel.Repeat(l.bias.Data, y.Rows)
 	if x.Rows*l.weight.Rows*l.weight.Cols < worthSharing {

@@ -59,6 +59,8 @@ func (s *sweep) forward(p *Pass) {
 		if t > 0 {
 			u, buffer.Rows, bias.Rows, hidden.Rows = &buffer, running, running, running
 			switch halves := s.directions[s.index].halves; {
+			case weights.bytes != nil:
+				weights.multiplyBytes(p, buffer, hidden)
 			case running == 1 && halves != nil:
 				halves.Multiply(buffer.Row(0), weights.bias.Data, hidden.Row(0), t%2 == 1)
 			case t%2 == 0:

@@ -11,7 +11,9 @@ import (
 func init() {
 	paper := Recipe{Inputs: features.Paper, LearningRate: 0.001, BatchSize: 128}
 	architectures["cdr-cnn"] = architecture{paper: Sizes{"filters": 64, "filters2": 128, "width": 3, "dense": 512}, recipe: paper, build: cdrCNN}
-	architectures["cdr-lstm"] = architecture{paper: Sizes{"units": 64}, recipe: paper, build: cdrLSTM}
+	// At the paper's rate, the LSTM takes hundreds of epochs to notice figures that min-max has made so small.
+	quicker := Recipe{Inputs: features.Paper, LearningRate: 0.006, BatchSize: 32}
+	architectures["cdr-lstm"] = architecture{paper: Sizes{"units": 64}, recipe: quicker, build: cdrLSTM}
 	paper.Autoencoder, paper.Epochs, paper.Patience = true, 200, 20
 	architectures["cdr-sdae"] = architecture{paper: Sizes{"units": 20, "layers": 5}, recipe: paper, check: fewLayers, build: cdrSDAE}
 	architectures["cdr-dense"] = architecture{

@@ -1,22 +1,16 @@
 // Package chinese registers the tokeniser "chinese", which gives gse's words without the particles and
-// interjections. Traditional script gives the same tokens as simplified. "chinese-characters" gives single
-// characters, and loads no dictionary. Import it for that effect.
+// interjections. Traditional script gives the same tokens as simplified. Import it for that effect.
 package chinese
 
 import (
-	_ "embed"
 	"strings"
 	"unsafe"
 
 	"github.com/go-ego/gse"
 
 	"github.com/dialsieve/dialsieve/tokenize"
+	"github.com/dialsieve/dialsieve/tokenize/hanzi"
 )
-
-//go:generate go run ./gen /usr/share/unicode/Unihan_Variants.txt.bz2 simplified.txt
-
-//go:embed simplified.txt
-var simplifiedTable string
 
 // leastFrequency leaves out gse's rarer words, which are better read as their parts.
 const leastFrequency = 100
@@ -24,12 +18,7 @@ const leastFrequency = 100
 // stopWords carry tone or grammar, and speech recognisers write them at will.
 const stopWords = "的地得了着啊呀哦噢喔嗯呃哎唉诶哈嘿呢吧嘛啦哟呐哇"
 
-func init() {
-	tokenize.Register("chinese", load)
-	tokenize.Register("chinese-characters", func() (tokenize.Tokenizer, error) {
-		return tokenize.Segmented(tokenize.Segmenter{Fold: simplifier(), Split: tokenize.EachLetter, Unspaced: true}), nil
-	})
-}
+func init() { tokenize.Register("chinese", load) }
 
 func load() (tokenize.Tokenizer, error) {
 	// Without its HMM, which guesses at unknown words, gse is faster and loading touches no global.
@@ -45,22 +34,5 @@ func load() (tokenize.Tokenizer, error) {
 			}
 		}
 	}
-	return tokenize.Segmented(tokenize.Segmenter{Fold: simplifier(), Split: split, Unspaced: true}), nil
-}
-
-func simplifier() func(rune) rune {
-	simplified := map[rune]rune{}
-	for line := range strings.Lines(simplifiedTable) {
-		if letters := []rune(strings.TrimSpace(line)); letters[0] != '#' {
-			for i := 0; i < len(letters); i += 2 {
-				simplified[letters[i]] = letters[i+1]
-			}
-		}
-	}
-	return func(r rune) rune {
-		if plain, ok := simplified[r]; ok {
-			return plain
-		}
-		return r
-	}
+	return tokenize.Segmented(tokenize.Segmenter{Fold: hanzi.Simplify, Split: split, Unspaced: true}), nil
 }

@@ -34,23 +34,12 @@ func TestTraditionalScriptGivesTheSameTokens(t *testing.T) {
 	}
 }
 
-func TestFoldingTwiceChangesNothing(t *testing.T) {
-	fold, folded := simplifier(), 0
-	for r := range rune(0x32000) {
-		require.Equal(t, string(fold(r)), string(fold(fold(r))))
-		if fold(r) != r {
-			folded++
-		}
-	}
-	assert.Greater(t, folded, 5000)
-}
-
 func TestAUsersDictionaryMayBeInEitherScript(t *testing.T) {
 	d := tokenize.Dictionary{Words: []string{"安全帳戶"}, StopWords: []string{"請"}}
 	assert.Equal(t, "打开 安全账户", tokens(t, d, "请打开安全账户"))
 
 	tokenizer, err := tokenize.Lookup("chinese")
 	require.NoError(t, err)
-	_, err = tokenize.Dictionary{Words: []string{"安全 账户"}}.Apply(tokenizer)
+	_, err = tokenize.Dictionary{Words: []string{"安全，账户"}}.Apply(tokenizer)
 	assert.ErrorContains(t, err, "not one word")
 }

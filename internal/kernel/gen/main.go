@@ -22,6 +22,9 @@ func main() {
 		s.vectorKernels()
 		s.activationKernels()
 		s.cellKernels()
+		if s.hasMaskRegisters() {
+			s.byteKernels()
+		}
 		fmt.Fprintf(&table, "\nvar set%s = set{\nname: %q,\nlanes: %d,\n%s}\n", s.name, s.name, s.lanes, s.fields.String())
 	}
 	Generate()

@@ -8,18 +8,23 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// operands is what a tile multiplies. With bytes, each lane of A and B has four, and the sums are int32.
+type operands string
+
+const floats, halves, fourBytes operands = "", "Halves", "Bytes"
+
 func (s *isa) tiles() {
 	s.fields.WriteString("tiles: [tileRows][]tileFunc{\n")
 	for r, widest := range s.tileVectors {
 		s.fields.WriteString("{")
 		for vectors := 1; vectors <= widest; vectors++ {
-			s.fields.WriteString(s.tile(r+1, vectors, false) + ",")
+			s.fields.WriteString(s.tile(r+1, vectors, floats) + ",")
 		}
 		s.fields.WriteString("},\n")
 	}
 	s.fields.WriteString("},\nhalfTiles: []halfTileFunc{")
 	for vectors := 1; vectors <= s.tileVectors[0]; vectors++ {
-		s.fields.WriteString(s.tile(1, vectors, true) + ",")
+		s.fields.WriteString(s.tile(1, vectors, halves) + ",")
 	}
 	s.fields.WriteString("},\n")
 }
@@ -34,10 +39,13 @@ func stride(name string) reg.Register {
 }
 
 // tile writes one tileFunc, which keeps rows x vectors sums in registers, or with halves one halfTileFunc.
-func (s *isa) tile(rows, vectors int, halves bool) string {
-	name, bType := fmt.Sprintf("tile%dx%d%s", rows, vectors, s.name), "float32"
-	if halves {
-		name, bType = name+"Halves", "uint16"
+func (s *isa) tile(rows, vectors int, of operands) string {
+	name, bType, multiplyAdd := fmt.Sprintf("tile%dx%d%s%s", rows, vectors, s.name, of), "float32", func(sum, a, b vec) { addProduct(sum, a, b) }
+	switch of {
+	case halves:
+		bType = "uint16"
+	case fourBytes:
+		multiplyAdd = func(sum, a, b vec) { VPDPBUSD(b, a, sum) }
 	}
 	TEXT(name, NOSPLIT, "func(c *float32, cRow int, base *float32, baseRow int, a *float32, aRow, aCol int, b *"+bType+", bRow, depth, tail int)")
 	Pragma("noescape")
@@ -69,7 +77,7 @@ func (s *isa) tile(rows, vectors int, halves bool) string {
 		threeRows = append(threeRows, lower)
 	}
 	b, bRow, depth := parameter("b"), stride("bRow"), parameter("depth")
-	if halves {
+	if of == halves {
 		SARQ(U8(1), bRow)
 	}
 	loadA := func(r int) vec {
@@ -82,7 +90,7 @@ func (s *isa) tile(rows, vectors int, halves bool) string {
 	// Masked moves are slow on some processors, so a full last vector has a loop without them.
 	finish := func(label string, last Op) {
 		loadB := func(v int) vec { return s.load(at(b, v), maskOf(v, last)) }
-		if halves {
+		if of == halves {
 			loadB = func(v int) vec {
 				wide := s.vec()
 				VCVTPH2PS(Mem{Base: b, Disp: v * s.bytes() / 2}, wide)
@@ -91,9 +99,9 @@ func (s *isa) tile(rows, vectors int, halves bool) string {
 		}
 		Label(label)
 		if rows < vectors {
-			outerProduct(rows, loadA, vectors, loadB, func(r, v int) vec { return sums[r][v] })
+			outerProduct(rows, loadA, vectors, loadB, func(r, v int, a, b vec) { multiplyAdd(sums[r][v], a, b) })
 		} else {
-			outerProduct(vectors, loadB, rows, loadA, func(v, r int) vec { return sums[r][v] })
+			outerProduct(vectors, loadB, rows, loadA, func(v, r int, b, a vec) { multiplyAdd(sums[r][v], a, b) })
 		}
 		for _, a := range threeRows {
 			ADDQ(aCol, a)
@@ -120,7 +128,7 @@ func (s *isa) tile(rows, vectors int, halves bool) string {
 }
 
 // outerProduct holds the shorter operand in registers and streams the longer one past it.
-func outerProduct(held int, loadHeld func(int) vec, streamed int, loadStreamed func(int) vec, sum func(held, streamed int) vec) {
+func outerProduct(held int, loadHeld func(int) vec, streamed int, loadStreamed func(int) vec, multiplyAdd func(i, j int, held, streamed vec)) {
 	registers := make([]vec, held)
 	for i := range registers {
 		registers[i] = loadHeld(i)
@@ -128,7 +136,7 @@ func outerProduct(held int, loadHeld func(int) vec, streamed int, loadStreamed f
 	for j := range streamed {
 		operand := loadStreamed(j)
 		for i, register := range registers {
-			addProduct(sum(i, j), register, operand)
+			multiplyAdd(i, j, register, operand)
 		}
 	}
 }
