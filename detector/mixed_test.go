@@ -164,3 +164,16 @@ func FuzzDetectSMS(f *testing.F) {
 		require.NotEmpty(t, r.Action)
 	})
 }
+
+func TestABatchKeepsItsOrderAndEachError(t *testing.T) {
+	d, kinds := cuedDetector(t), []detector.Input{hello, detector.SMS{Text: "password"}, nil, detector.Call{Transcript: "caf\xe9"}, detector.Call{Transcript: "비밀번호"}}
+	var inputs []detector.Input
+	for i := range 500 {
+		inputs = append(inputs, kinds[i*i%7%len(kinds)], kinds[i%len(kinds)])
+	}
+	for i, got := range d.DetectAll(t.Context(), inputs) {
+		r, err := d.Detect(t.Context(), inputs[i])
+		require.Equal(t, detector.Outcome{Result: r, Err: err}, got)
+	}
+	assert.Empty(t, d.DetectAll(t.Context(), nil))
+}

@@ -52,13 +52,7 @@ func passagesOf(text string) (main *script, parts []passage) {
 	}
 	s.markForeignLatin()
 	s.joinRuns()
-	var weights [len(scripts)]int32
-	for _, run := range s.words {
-		if weights[run.script] += run.weight; run.weight >= sentenceWeight || scripts[run.script].code != "Latn" {
-			weights[run.script] += run.weight // Short runs of Latin are often loan words, so they count half.
-		}
-	}
-	most := int8(slices.Index(weights[:], slices.Max(weights[:])))
+	most := s.mainScript()
 	isForeign := func(run word) bool { return run.script != most && run.weight >= sentenceWeight }
 	if !slices.ContainsFunc(s.words, isForeign) {
 		return &scripts[most], nil
@@ -159,4 +153,33 @@ func (s *survey) joinRuns() {
 		}
 	}
 	s.words = runs
+}
+
+func (s *survey) weightOf(script int8) (weight int32) {
+	for _, run := range s.words {
+		if run.script == script {
+			weight += run.weight
+		}
+	}
+	return weight
+}
+
+func (s *survey) mainScript() int8 {
+	var weights [len(scripts)]int32
+	for _, run := range s.words {
+		// Amid another script, Latin is often loan words, or names and codes that are in no language.
+		switch {
+		case run.script == foreignLatin:
+			weights[run.script] += run.weight
+		case run.script == latin && run.weight < sentenceWeight:
+			weights[run.script] += 2 * run.weight
+		default:
+			weights[run.script] += 4 * run.weight
+		}
+	}
+	// Between English and other Latin, the words count alike.
+	if weights[latin] > weights[foreignLatin] && s.weightOf(foreignLatin) > s.weightOf(latin) {
+		weights[latin], weights[foreignLatin] = weights[foreignLatin], weights[latin]
+	}
+	return int8(slices.Index(weights[:], slices.Max(weights[:])))
 }

@@ -14,9 +14,6 @@ import (
 // usualLanguage is the language of Latin script.
 const usualLanguage = "en"
 
-// suggestedLanguage is named in the error where there is no model at all, nor any text to go by.
-var suggestedLanguage = map[registry.Modality]string{registry.SMS: usualLanguage, registry.Call: "ko"}
-
 // errand is text, and the key of its model or else the reason why it has none.
 type errand struct {
 	text string
@@ -54,7 +51,7 @@ func (d *Detector) errandFor(p passage, modality registry.Modality) errand {
 	}
 	keys := slices.DeleteFunc(d.registry.Keys(), func(k registry.Key) bool { return k.Modality != modality })
 	if len(keys) == 0 {
-		e.key.Language = cmp.Or(e.key.Language, suggestedLanguage[modality])
+		e.key.Language = cmp.Or(e.key.Language, usualLanguage)
 		return e // Looking it up gives the error that says what to import.
 	}
 	keys = slices.DeleteFunc(keys, func(k registry.Key) bool {

@@ -12,6 +12,12 @@ type Engine interface {
 	Load(ctx context.Context, model Model) (Model, error)
 }
 
+// Batcher is an Engine that joins the work of concurrent callers.
+type Batcher interface {
+	// Callers is how many it takes to keep it busy.
+	Callers() int
+}
+
 // EngineUser is a Model that may be unable to score by itself.
 type EngineUser interface {
 	NeedsEngine() bool

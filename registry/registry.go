@@ -130,12 +130,12 @@ func (r *Registry) Model(key Key) (Model, error) {
 	if load := r.contents().loaders[key]; load != nil {
 		return load()
 	}
-	if folder, ok := embedded[key]; ok {
-		return nil, fmt.Errorf("%w for %s: import _ \"github.com/dialsieve/dialsieve/models/%s\"", ErrNoModel, key, folder)
+	if slices.Contains(embedded, key.String()) {
+		return nil, fmt.Errorf("%w for %s: import _ \"github.com/dialsieve/dialsieve/models/%s\"", ErrNoModel, key, key.Language+string(key.Modality))
 	}
 	return nil, fmt.Errorf("%w for %s: train one with \"dialsieve train --modality %s --lang %s\" and add it to the registry",
 		ErrNoModel, key, key.Modality, key.Language)
 }
 
 // embedded lets an error name the package to import.
-var embedded = map[Key]string{{"en", SMS}: "ensms", {"ko", Call}: "kocall", {"zh", Call}: "zhcall", {"bn", SMS}: "bnsms", {"", CDR}: "cdr"}
+var embedded = []string{"bn-sms", "cdr", "en-call", "en-sms", "ko-call", "ko-sms", "zh-call", "zh-sms"}

@@ -46,6 +46,11 @@ func (p *Pool) Load(ctx context.Context, model registry.Model) (registry.Model, 
 	return n.model, nil
 }
 
+// Callers implements [registry.Batcher].
+func (p *Pool) Callers() int {
+	return min(p.options.MaxQueue, 2*p.options.MaxBatch*p.options.Workers*len(p.options.Devices))
+}
+
 // network starts loading a model on a goroutine of its own, so that no one caller's context can spoil it.
 func (p *Pool) network(model *models.Model) (*network, error) {
 	if n, ok := p.loaded.Load(model); ok {

@@ -33,6 +33,17 @@ func openModel(nameOrDir string) (*models.Model, error) {
 	return model, nil
 }
 
+// usualModels are those of models/all. The others judge only what --model or --lang sends them.
+func usualModels() *registry.Registry {
+	usual := new(registry.Registry)
+	for _, key := range registry.Default.Keys() {
+		if name := key.String(); name != "ko-sms" && name != "zh-sms" {
+			usual.Register(key, func() (registry.Model, error) { return registry.Default.Model(key) })
+		}
+	}
+	return usual
+}
+
 // modelFlags chooses what judges the input.
 type modelFlags struct {
 	model  string
@@ -57,6 +68,9 @@ func (f *modelFlags) detector(cmd *cobra.Command, key registry.Key) (_ *detector
 		return nil, err
 	}
 	options, err := f.engine.start(false)
+	if key.Language == "" {
+		options = append(options, detector.WithRegistry(usualModels()))
+	}
 	d := detector.New(options...)
 	if key.Language != "" && err == nil {
 		err = d.Warm(cmd.Context(), key)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -81,31 +82,51 @@ func (f *judgeFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	out := newVerdictWriter(cmd, f.asJSON, judge)
 	if len(args) == 1 {
-		out.judge(dataset.Row{Text: args[0]})
+		out.write([]item{{Row: dataset.Row{Text: args[0]}}})
 		return out.finish()
 	}
 	return readFile(cmd, f.path, func(r io.Reader) error { return out.judgeFile(r, f.path, f.input.Options) })
 }
 
-func (f *judgeFlags) judge(cmd *cobra.Command, d *detector.Detector) (func(text string) (verdict, error), error) {
-	ctx, language := cmd.Context(), f.key.Language
-	if f.follow {
-		call, err := d.StartCall(ctx, detector.Call{Language: language})
-		return func(text string) (verdict, error) {
+func (f *judgeFlags) inputOf(text string) detector.Input {
+	if f.key.Modality == registry.Call {
+		return detector.Call{Transcript: text, Language: f.key.Language}
+	}
+	return detector.SMS{Text: text, Language: f.key.Language}
+}
+
+func (f *judgeFlags) judge(cmd *cobra.Command, d *detector.Detector) (func([]item), error) {
+	ctx := cmd.Context()
+	switch {
+	case f.follow:
+		call, err := d.StartCall(ctx, detector.Call{Language: f.key.Language})
+		return inTurn(func(text string) (verdict, error) {
 			u, err := call.Final(ctx, text+"\n")
 			return verdict{Explanation: detector.Explanation{Result: u.Current}, Peak: &u.Peak, Alert: &u.Alert}, err
-		}, err
+		}), err
+	case f.explain:
+		return inTurn(func(text string) (v verdict, err error) {
+			v.Explanation, err = d.Explain(ctx, f.inputOf(text))
+			return v, err
+		}), nil
 	}
-	return func(text string) (v verdict, err error) {
-		var in detector.Input = detector.SMS{Text: text, Language: language}
-		if f.key.Modality == registry.Call {
-			in = detector.Call{Transcript: text, Language: language}
+	return func(items []item) {
+		inputs := make([]detector.Input, len(items))
+		for i := range items {
+			inputs[i] = f.inputOf(items[i].Text)
 		}
-		if f.explain {
-			v.Explanation, err = d.Explain(ctx, in)
-		} else {
-			v.Result, err = d.Detect(ctx, in)
+		for i, outcome := range d.DetectAll(ctx, inputs) {
+			items[i].verdict.Result, items[i].err = outcome.Result, cmp.Or(items[i].err, outcome.Err)
 		}
-		return v, err
 	}, nil
+}
+
+func inTurn(judge func(text string) (verdict, error)) func([]item) {
+	return func(items []item) {
+		for i := range items {
+			if it := &items[i]; it.err == nil {
+				it.verdict, it.err = judge(it.Text)
+			}
+		}
+	}
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/dialsieve/dialsieve/internal/display"
 	_ "github.com/dialsieve/dialsieve/models/all"
+	_ "github.com/dialsieve/dialsieve/models/kosms"
+	_ "github.com/dialsieve/dialsieve/models/zhsms"
 	_ "github.com/dialsieve/dialsieve/tokenize/chinese"
 	_ "github.com/dialsieve/dialsieve/tokenize/korean"
 )

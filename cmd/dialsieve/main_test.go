@@ -192,3 +192,10 @@ func TestExplainMarksWordsAndLeavesEscapesAsText(t *testing.T) {
 	assert.NotContains(t, out, "\x1b")
 	assert.Contains(t, succeed(t, "", "sms", "--explain", "--json", scam), `"words":[{"start":`)
 }
+
+func TestModelsOutsideAllJudgeOnlyOnRequest(t *testing.T) {
+	const text = "택배 주소지 오류로 반송 예정입니다 지금 확인하세요"
+	assert.Contains(t, succeed(t, "", "sms", text), "unsupported_language")
+	assert.Contains(t, succeed(t, "", "sms", "--model", "ko-sms", text), "ko-sms@")
+	assert.Regexp(t, `\nzh-sms .* never +experimental\n`, succeed(t, "", "models"))
+}

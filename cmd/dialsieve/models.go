@@ -23,7 +23,7 @@ func modelsCommand() *cobra.Command {
 					names = append(names, key.String())
 				}
 			}
-			table := []string{"NAME\tVERSION\tLANGUAGE\tMODALITY\tREVIEW FROM\tBLOCK FROM"}
+			table := []string{"NAME\tVERSION\tLANGUAGE\tMODALITY\tREVIEW FROM\tBLOCK FROM\tSTATUS"}
 			for _, name := range names {
 				model, err := openModel(name)
 				if err != nil {
@@ -50,9 +50,12 @@ func modelsCommand() *cobra.Command {
 }
 
 func modelRow(info registry.Info) string {
-	block := "never"
+	block, status := "never", "-"
+	if info.Experimental {
+		status = "experimental"
+	}
 	if info.Thresholds.Block > 0 {
 		block = fmt.Sprintf("%.4f", info.Thresholds.Block)
 	}
-	return fmt.Sprintf("%s\t%s\t%s\t%s\t%.4f\t%s", info.Name, info.Version, cmp.Or(info.Language, "any"), info.Modality, info.Thresholds.Review, block)
+	return fmt.Sprintf("%s\t%s\t%s\t%s\t%.4f\t%s\t%s", info.Name, info.Version, cmp.Or(info.Language, "any"), info.Modality, info.Thresholds.Review, block, status)
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -31,55 +30,52 @@ type failure struct {
 	Error string `json:"error"`
 }
 
-// verdictWriter judges rows and prints one line for each. A row with no Line came from the command line.
+// item is a row on its way to a line of output. One with no Line came from the command line.
+type item struct {
+	dataset.Row
+	verdict verdict
+	err     error
+}
+
+// verdictWriter judges rows and prints one line for each.
 type verdictWriter struct {
-	out    *bufio.Writer
-	json   *json.Encoder // nil when the output is for people
-	detect func(text string) (verdict, error)
+	out  *bufio.Writer
+	json *json.Encoder // nil when the output is for people
+	// judge gives each item that has no error a verdict, or an error.
+	judge  func(items []item)
 	colour bool
 	failed int
 	err    error // the first in writing
 }
 
-func newVerdictWriter(cmd *cobra.Command, asJSON bool, detect func(string) (verdict, error)) *verdictWriter {
+func newVerdictWriter(cmd *cobra.Command, asJSON bool, judge func([]item)) *verdictWriter {
 	stdout, _ := cmd.OutOrStdout().(*os.File)
-	w := &verdictWriter{out: bufio.NewWriter(cmd.OutOrStdout()), detect: detect, colour: isTerminal(stdout) && os.Getenv("NO_COLOR") == ""}
+	w := &verdictWriter{out: bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16), judge: judge, colour: isTerminal(stdout) && os.Getenv("NO_COLOR") == ""}
 	if asJSON {
 		w.json = json.NewEncoder(w.out)
 	}
 	return w
 }
 
-// flushingReader sends out the verdicts so far before it waits for more input.
-type flushingReader struct {
-	io.Reader
-	out *bufio.Writer
-}
-
-func (r flushingReader) Read(p []byte) (int, error) {
-	if err := r.out.Flush(); err != nil {
-		return 0, err
-	}
-	return r.Reader.Read(p)
-}
-
 func (w *verdictWriter) judgeFile(r io.Reader, path string, o dataset.Options) error {
-	for row, err := range dataset.Read(flushingReader{r, w.out}, path, o) {
-		var inRow *dataset.RowError
-		switch {
-		case errors.As(err, &inRow):
-			w.fail(inRow.Line, inRow.Err)
-		case err != nil:
-			return cmp.Or(w.out.Flush(), err)
-		default:
-			w.judge(row)
+	for items, err := range batchesOf(r, path, o) {
+		if w.write(items); cmp.Or(w.err, err) != nil {
+			return cmp.Or(w.err, err)
 		}
 	}
 	return w.finish()
 }
 
-func (w *verdictWriter) judge(row dataset.Row) {
-	r, err := w.detect(row.Text)
+// write sends its lines out at once, since more rows may be long in coming.
+func (w *verdictWriter) write(items []item) {
+	w.judge(items)
+	for i := range items {
+		w.writeOne(items[i].Row, &items[i].verdict, items[i].err)
+	}
+	w.keep(w.out.Flush())
+}
+
+func (w *verdictWriter) writeOne(row dataset.Row, r *verdict, err error) {
 	switch {
 	case err != nil:
 		w.fail(row.Line, err)

@@ -11,7 +11,10 @@ import (
 func Workers() int { return runtime.GOMAXPROCS(0) }
 
 // For runs task for 0 to n-1, in no fixed order, and waits for all of them.
-func For(n int, task func(i int)) {
+func For(n int, task func(i int)) { ForOn(Workers(), n, task) }
+
+// ForOn is For on so many goroutines.
+func ForOn(workers, n int, task func(i int)) {
 	var next atomic.Int64
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
@@ -19,7 +22,7 @@ func For(n int, task func(i int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(n, Workers()) - 1 {
+	for range min(n, workers) - 1 {
 		helpers.Go(work)
 	}
 	work()

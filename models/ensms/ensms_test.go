@@ -1,13 +1,20 @@
 package ensms
 
 import (
+	"maps"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/evaluate"
+	"github.com/dialsieve/dialsieve/internal/fixture"
 )
 
 const scam = "USPS: your package is on hold because of an unpaid fee. Confirm your address at https://usps-redelivery.example.com/pay"
@@ -58,4 +65,43 @@ func TestConcurrentCallersGetTheSameResults(t *testing.T) {
 		})
 	}
 	callers.Wait()
+}
+
+// With -texts, this measures every scam in a file.
+func TestTheWordsThatExplainAScamMatterMoreThanRandomOnes(t *testing.T) {
+	rng, scams := rand.New(rand.NewPCG(1, 1)), 0
+	var byRank, byChance float64
+	for _, text := range fixture.Texts(t, slices.Sorted(maps.Keys(messages))) {
+		e, err := detector.Explain(t.Context(), detector.SMS{Text: text})
+		require.NoError(t, err)
+		if e.Label != detector.Fraud || len(e.Words) <= 3 {
+			continue
+		}
+		dropWithoutFirstThree := func() float64 {
+			left := []byte(text)
+			for _, w := range e.Words[:3] {
+				copy(left[w.Start:w.End], strings.Repeat(" ", w.End-w.Start))
+			}
+			return e.Score - judge(t, string(left)).Score
+		}
+		scams, byRank = scams+1, byRank+dropWithoutFirstThree()
+		for range 20 {
+			rng.Shuffle(len(e.Words), func(i, j int) { e.Words[i], e.Words[j] = e.Words[j], e.Words[i] })
+			byChance += dropWithoutFirstThree() / 20
+		}
+	}
+	t.Logf("%d scams: the score falls by %.3f, and by %.3f at random", scams, byRank/float64(scams), byChance/float64(scams))
+	assert.Greater(t, byRank, 3*max(byChance, 0))
+}
+
+func TestDisguisesHideNoScam(t *testing.T) {
+	var rows []dataset.Row
+	for _, text := range slices.Sorted(maps.Keys(messages)) {
+		rows = append(rows, dataset.Row{Text: text, Label: string(messages[text])})
+	}
+	for _, evasion := range evaluate.Evasions() {
+		for _, row := range evasion.Apply(rows) {
+			assert.Equal(t, detector.Fraud, judge(t, row.Text).Label, "%s: %s", evasion.Name, row.Text)
+		}
+	}
 }

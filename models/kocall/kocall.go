@@ -10,7 +10,6 @@ import (
 
 	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/registry"
-	_ "github.com/dialsieve/dialsieve/tokenize/korean" // The bundle names it.
 )
 
 //go:embed bundle

@@ -10,7 +10,7 @@ import (
 
 	"github.com/dialsieve/dialsieve/models"
 	"github.com/dialsieve/dialsieve/registry"
-	_ "github.com/dialsieve/dialsieve/tokenize/chinese" // The bundle names it.
+	_ "github.com/dialsieve/dialsieve/tokenize/hanzi" // its tokeniser
 )
 
 //go:embed bundle
