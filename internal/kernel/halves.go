@@ -19,7 +19,7 @@ type Halves struct {
 // NewHalves returns nil if m would change, or if there are no kernels for it.
 func NewHalves(m Matrix) *Halves {
 	const vector = 16
-	if active.lanes == 0 {
+	if active.halfTiles == nil {
 		return nil
 	}
 	h := &Halves{rows: m.Rows, cols: m.Cols, stride: (m.Cols + vector - 1) &^ (vector - 1)}

@@ -1,8 +1,8 @@
 // Package kernel holds the float32 vector and matrix routines under every network.
 //
 // Each routine has a plain Go form and, on amd64, AVX2 and AVX-512 forms, of which
-// the fastest that the processor has is chosen at start-up. All of them panic when
-// lengths do not match, before any assembly runs.
+// the fastest that the processor has is chosen at start-up. On arm64 most have a NEON
+// form. All of them panic when lengths do not match, before any assembly runs.
 package kernel
 
 //go:generate go run -C gen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg kernel
@@ -12,10 +12,11 @@ type set struct {
 	name string
 	// lanes is the number of floats in a vector, and tiles[r-1][v-1] multiplies
 	// r rows by v vectors. The plain set has neither.
-	lanes     int
-	tiles     [tileRows][]tileFunc
+	lanes int
+	tiles [tileRows][]tileFunc
+	// Only the amd64 sets have halfTiles and transpose.
 	halfTiles []halfTileFunc
-	// transpose turns a run of 8 x 8 blocks along src's rows. The plain set has none.
+	// transpose turns a run of 8 x 8 blocks along src's rows.
 	transpose func(dst *float32, dstRow int, src *float32, srcRow, blocks int)
 
 	addScaled   func(y, x []float32, a float32)
@@ -70,7 +71,7 @@ var setGo = set{
 
 var active = append(accelerated(), &setGo)[0]
 
-// Name tells which kernels are in use: AVX512, AVX2 or Go.
+// Name tells which kernels are in use: AVX512, AVX2, NEON or Go.
 func Name() string { return active.name }
 
 func mustFit(ok bool) {

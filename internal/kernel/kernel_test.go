@@ -35,38 +35,39 @@ func requireClose(t *testing.T, want, got []float32, tolerance float64, context 
 	}
 }
 
+var vectorCases = map[string]struct {
+	parts []int // each operand's length, in multiples of the size
+	run   func(s *set, v [][]float32)
+}{
+	"addScaled":  {[]int{1, 1}, func(s *set, v [][]float32) { s.addScaled(v[0], v[1], -0.3) }},
+	"scale":      {[]int{1}, func(s *set, v [][]float32) { s.scale(v[0], 1.7) }},
+	"addProduct": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.addProduct(v[0], v[1], v[2]) }},
+	"maximum":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.maximum(v[0], v[1], v[2]) }},
+	"dot":        {[]int{1, 1, 1}, func(s *set, v [][]float32) { copy(v[0], []float32{s.dot(v[1], v[2])}) }},
+	"adam": {[]int{1, 1, 1, 1}, func(s *set, v [][]float32) {
+		reluGo(v[3], v[3])
+		s.adam(v[0], v[1], v[2], v[3], 0.01, 0.9, 0.99, 1e-3, 0.97)
+	}},
+	"relu":        {[]int{1, 1}, func(s *set, v [][]float32) { s.relu(v[0], v[1]) }},
+	"reluGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.reluGrad(v[0], v[1], v[2]) }},
+	"sigmoid":     {[]int{1, 1}, func(s *set, v [][]float32) { s.sigmoid(v[0], v[1]) }},
+	"sigmoidGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.sigmoidGrad(v[0], v[1], v[2]) }},
+	"tanh":        {[]int{1, 1}, func(s *set, v [][]float32) { s.tanh(v[0], v[1]) }},
+	"tanhGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.tanhGrad(v[0], v[1], v[2]) }},
+	"gelu":        {[]int{1, 1}, func(s *set, v [][]float32) { s.gelu(v[0], v[1]) }},
+	"geluGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.geluGrad(v[0], v[1], v[2]) }},
+	"exp":         {[]int{1}, func(s *set, v [][]float32) { s.exp(v[0], -slices.Max(append([]float32{0}, v[0]...))) }},
+	"lstm":        {[]int{1, 1, 4, 4}, func(s *set, v [][]float32) { s.lstm(v[0], v[1], v[2], v[3]) }},
+	"lstmGrad":    {[]int{1, 1, 4, 1, 4, 4}, func(s *set, v [][]float32) { s.lstmGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
+	"gru":         {[]int{1, 3, 3}, func(s *set, v [][]float32) { s.gru(v[0], v[1], v[2]) }},
+	"gruGrad":     {[]int{1, 3, 3, 1, 3, 3}, func(s *set, v [][]float32) { s.gruGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
+}
+
 func TestVectorKernelsMatchTheirTwins(t *testing.T) {
 	if len(accelerated()) == 0 {
 		t.Skip("this build has only the plain Go kernels")
 	}
-	cases := map[string]struct {
-		parts []int // each operand's length, in multiples of the size
-		run   func(s *set, v [][]float32)
-	}{
-		"addScaled":  {[]int{1, 1}, func(s *set, v [][]float32) { s.addScaled(v[0], v[1], -0.3) }},
-		"scale":      {[]int{1}, func(s *set, v [][]float32) { s.scale(v[0], 1.7) }},
-		"addProduct": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.addProduct(v[0], v[1], v[2]) }},
-		"maximum":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.maximum(v[0], v[1], v[2]) }},
-		"dot":        {[]int{1, 1, 1}, func(s *set, v [][]float32) { copy(v[0], []float32{s.dot(v[1], v[2])}) }},
-		"adam": {[]int{1, 1, 1, 1}, func(s *set, v [][]float32) {
-			reluGo(v[3], v[3])
-			s.adam(v[0], v[1], v[2], v[3], 0.01, 0.9, 0.99, 1e-3, 0.97)
-		}},
-		"relu":        {[]int{1, 1}, func(s *set, v [][]float32) { s.relu(v[0], v[1]) }},
-		"reluGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.reluGrad(v[0], v[1], v[2]) }},
-		"sigmoid":     {[]int{1, 1}, func(s *set, v [][]float32) { s.sigmoid(v[0], v[1]) }},
-		"sigmoidGrad": {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.sigmoidGrad(v[0], v[1], v[2]) }},
-		"tanh":        {[]int{1, 1}, func(s *set, v [][]float32) { s.tanh(v[0], v[1]) }},
-		"tanhGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.tanhGrad(v[0], v[1], v[2]) }},
-		"gelu":        {[]int{1, 1}, func(s *set, v [][]float32) { s.gelu(v[0], v[1]) }},
-		"geluGrad":    {[]int{1, 1, 1}, func(s *set, v [][]float32) { s.geluGrad(v[0], v[1], v[2]) }},
-		"exp":         {[]int{1}, func(s *set, v [][]float32) { s.exp(v[0], -slices.Max(append([]float32{0}, v[0]...))) }},
-		"lstm":        {[]int{1, 1, 4, 4}, func(s *set, v [][]float32) { s.lstm(v[0], v[1], v[2], v[3]) }},
-		"lstmGrad":    {[]int{1, 1, 4, 1, 4, 4}, func(s *set, v [][]float32) { s.lstmGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
-		"gru":         {[]int{1, 3, 3}, func(s *set, v [][]float32) { s.gru(v[0], v[1], v[2]) }},
-		"gruGrad":     {[]int{1, 3, 3, 1, 3, 3}, func(s *set, v [][]float32) { s.gruGrad(v[0], v[1], v[2], v[3], v[4], v[5]) }},
-	}
-	for name, c := range cases {
+	for name, c := range vectorCases {
 		runOn := func(s *set, size int, spread float32) []float32 {
 			rng := rand.New(rand.NewPCG(1, uint64(size)))
 			var buffers, operands [][]float32
@@ -111,7 +112,8 @@ func TestEveryTileMatchesItsTwin(t *testing.T) {
 		return buffer
 	}
 	for rows := range 2*tileRows + 2 {
-		for cols := 0; cols <= 210 || (rows == 1 && cols <= 500); cols += 1 + cols%4 {
+		// Past the first 70, a step of 5 still meets every length of tail.
+		for cols := 0; cols <= 210 || (rows == 1 && cols <= 500); cols += 1 + 4*min(cols/70, 1) {
 			want := runOn(&setGo, rows, cols)
 			for _, s := range accelerated() {
 				requireClose(t, want, runOn(s, rows, cols), 1e-4, fmt.Sprintf("%s %dx%d", s.name, rows, cols))
@@ -147,6 +149,10 @@ func TestARowsProductIgnoresItsNeighbours(t *testing.T) {
 
 func TestHalvesGiveTheSameBitsAsFloats(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
+	if active.halfTiles == nil {
+		require.Nil(t, NewHalves(NewMatrix(2, 2)))
+		t.Skip("these kernels have no float16 tiles")
+	}
 	for _, s := range accelerated() {
 		for cols := 1; cols < 520; cols += 1 + cols%7 {
 			a, _ := guardedMatrix(rng, 1, awkwardSizes[1+rng.IntN(len(awkwardSizes)-1)])

@@ -1,11 +1,6 @@
 package main
 
-import (
-	"math"
-
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-)
+import "math"
 
 func (s *isa) activationKernels() {
 	l := s.begin("relu", "func(y, x []float32)", "y", "x")
@@ -18,13 +13,13 @@ func (s *isa) activationKernels() {
 	l.run(func() { l.set("y", l.sigmoid(l.get("x"))) })
 
 	l = s.begin("sigmoidGrad", "func(dx, dy, y []float32)", "dx", "dy", "y")
-	l.run(func() { l.set("dx", addProduct(l.get("dx"), l.get("dy"), l.sigmoidSlope(l.get("y")))) })
+	l.run(func() { l.set("dx", l.addProduct(l.get("dx"), l.get("dy"), l.sigmoidSlope(l.get("y")))) })
 
 	l = s.begin("tanh", "func(y, x []float32)", "y", "x")
 	l.run(func() { l.set("y", l.tanh(l.get("x"))) })
 
 	l = s.begin("tanhGrad", "func(dx, dy, y []float32)", "dx", "dy", "y")
-	l.run(func() { l.set("dx", addProduct(l.get("dx"), l.get("dy"), l.tanhSlope(l.get("y")))) })
+	l.run(func() { l.set("dx", l.addProduct(l.get("dx"), l.get("dy"), l.tanhSlope(l.get("y")))) })
 
 	l = s.begin("gelu", "func(y, x []float32)", "y", "x")
 	l.run(func() {
@@ -37,8 +32,8 @@ func (s *isa) activationKernels() {
 	l.run(func() {
 		x := l.get("x")
 		below, bell := l.normal(x)
-		slope := addProduct(below, bell, l.mul(x, l.constant(float32(1/math.Sqrt(2*math.Pi)))))
-		l.set("dx", addProduct(l.get("dx"), l.get("dy"), slope))
+		slope := l.addProduct(below, bell, l.mul(x, l.constant(float32(1/math.Sqrt(2*math.Pi)))))
+		l.set("dx", l.addProduct(l.get("dx"), l.get("dy"), slope))
 	})
 
 	l = s.begin("exp", "func(y []float32, shift float32)", "y")
@@ -63,13 +58,11 @@ func (s *isa) exp(factor float64, x vec) vec {
 		return s.constant(float32(math.Pow(math.Ln2, power) / math.Gamma(power+1)))
 	}
 	// Summing in pairs (Estrin's scheme) halves the chain that a recurrent step waits for.
-	pair := func(power float64) vec { return addProduct(coefficient(power), coefficient(power+1), f) }
+	pair := func(power float64) vec { return s.addProduct(coefficient(power), coefficient(power+1), f) }
 	square := s.mul(f, f)
-	low, high := addProduct(pair(0), pair(2), square), addProduct(pair(4), coefficient(6), square)
-	sum := addProduct(low, high, s.mul(square, square))
-	VPSLLD(U8(23), n, n)
-	VPADDD(n, sum, sum)
-	return sum
+	low, high := s.addProduct(pair(0), pair(2), square), s.addProduct(pair(4), coefficient(6), square)
+	sum := s.addProduct(low, high, s.mul(square, square))
+	return s.addToExponent(sum, n)
 }
 
 func (s *isa) sigmoid(x vec) vec {
@@ -88,14 +81,14 @@ func (s *isa) tanh(x vec) vec {
 // It is formula 26.2.17 of Abramowitz and Stegun, whose error is under 1e-7.
 func (s *isa) normal(x vec) (below, bell vec) {
 	size := s.max(x, s.sub(s.constant(0), x))
-	t := s.div(s.constant(1), addProduct(s.constant(1), size, s.constant(0.2316419)))
+	t := s.div(s.constant(1), s.addProduct(s.constant(1), size, s.constant(0.2316419)))
 	series := s.constant(0)
 	for _, b := range []float64{1.330274429, -1.821255978, 1.781477937, -0.356563782, 0.319381530} {
 		series = s.mul(t, s.add(series, s.constant(float32(b/math.Sqrt(2*math.Pi)))))
 	}
 	bell = s.exp(-0.5, s.mul(x, x))
 	tail := s.mul(series, bell)
-	return s.add(tail, s.wherePositive(x, addProduct(s.constant(1), tail, s.constant(-2)))), bell
+	return s.add(tail, s.wherePositive(x, s.addProduct(s.constant(1), tail, s.constant(-2)))), bell
 }
 
 // sigmoidSlope and tanhSlope give the derivative from the function's value.

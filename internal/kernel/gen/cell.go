@@ -4,7 +4,7 @@ func (s *isa) cellKernels() {
 	l := s.begin("gru", "func(h, x, u []float32)", "h", "x", "u")
 	l.run(func() {
 		z, _, n := l.gruGates()
-		l.set("h", addProduct(n, z, l.sub(l.get("h"), n)))
+		l.set("h", l.addProduct(n, z, l.sub(l.get("h"), n)))
 	})
 
 	l = s.begin("gruGrad", "func(dh, dx, du, h, x, u []float32)", "dh", "dx", "du", "h", "x", "u")
@@ -27,7 +27,7 @@ func (s *isa) cellKernels() {
 	l = s.begin("lstm", "func(h, c, x, u []float32)", "h", "c", "x", "u")
 	l.run(func() {
 		i, o, f, g := l.lstmGates()
-		c := addProduct(l.mul(i, g), f, l.get("c"))
+		c := l.addProduct(l.mul(i, g), f, l.get("c"))
 		l.set("c", c)
 		l.set("h", l.mul(o, l.tanh(c)))
 	})
@@ -35,9 +35,9 @@ func (s *isa) cellKernels() {
 	l = s.begin("lstmGrad", "func(dh, dc, dx, c, x, u []float32)", "dh", "dc", "dx", "c", "x", "u")
 	l.run(func() {
 		i, o, f, g := l.lstmGates()
-		out := l.tanh(addProduct(l.mul(i, g), f, l.get("c")))
+		out := l.tanh(l.addProduct(l.mul(i, g), f, l.get("c")))
 		dh := l.get("dh")
-		dc := addProduct(l.get("dc"), l.mul(dh, o), l.tanhSlope(out))
+		dc := l.addProduct(l.get("dc"), l.mul(dh, o), l.tanhSlope(out))
 		l.setPart("dx", 0, l.mul(l.mul(dc, g), l.sigmoidSlope(i)))
 		l.setPart("dx", 1, l.mul(l.mul(dh, out), l.sigmoidSlope(o)))
 		l.setPart("dx", 2, l.mul(l.mul(dc, l.get("c")), l.sigmoidSlope(f)))
@@ -54,6 +54,6 @@ func (l *loop) lstmGates() (i, o, f, g vec) {
 func (l *loop) gruGates() (z, r, n vec) {
 	r = l.sigmoid(l.add(l.getPart("x", 1), l.getPart("u", 1)))
 	z = l.sigmoid(l.add(l.get("x"), l.get("u")))
-	n = l.tanh(addProduct(l.getPart("x", 2), r, l.getPart("u", 2)))
+	n = l.tanh(l.addProduct(l.getPart("x", 2), r, l.getPart("u", 2)))
 	return z, r, n
 }

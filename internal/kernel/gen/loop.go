@@ -1,63 +1,48 @@
 package main
 
-import (
-	"fmt"
-	"log"
-
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "fmt"
 
 // loop writes a kernel that treats every element alike. The first slice gives the
 // length n; the others may hold several parts of n elements, one after another.
 type loop struct {
 	*isa
 	slices      []string
-	cursors     map[string]reg.Register
-	left        reg.Register // elements still to do
-	part, part3 reg.Register // bytes in one part, and in three
-	mask        Op
+	cursors     map[string]integer
+	left        integer // elements still to do
+	part, part3 integer // bytes in one part, and in three
+	mask        mask
 }
 
 // begin opens the function that fills the named field of a kernel set.
 func (s *isa) begin(field, signature string, slices ...string) *loop {
 	fmt.Fprintf(&s.fields, "%s: %s%s,\n", field, field, s.name)
-	TEXT(field+s.name, NOSPLIT, signature)
-	Pragma("noescape")
-	l := &loop{isa: s, slices: slices, cursors: map[string]reg.Register{}, part: GP64(), part3: GP64()}
+	s.function(field+s.name, signature)
+	l := &loop{isa: s, slices: slices, cursors: map[string]integer{}, part: s.integer(), part3: s.integer()}
 	for _, name := range slices {
-		l.cursors[name] = Load(Param(name).Base(), GP64())
+		l.cursors[name] = s.sliceBase(name)
 	}
-	l.left = Load(Param(slices[0]).Len(), GP64())
-	IMUL3Q(U8(4), l.left, l.part)
-	IMUL3Q(U8(12), l.left, l.part3)
+	l.left = s.sliceLength(slices[0])
+	s.multiply(l.part, l.left, 4)
+	s.multiply(l.part3, l.left, 12)
 	return l
 }
 
 // each emits body for the whole vectors, and again with a mask for the remainder.
 func (l *loop) each(body func()) {
-	Label("whole")
-	CMPQ(l.left, U8(l.lanes))
-	JLT(LabelRef("rest"))
+	l.label("whole")
+	l.jumpIfLess(l.left, l.lanes, "rest")
 	body()
 	for _, name := range l.slices {
-		ADDQ(U8(l.bytes()), l.cursors[name])
+		l.step(l.cursors[name], l.bytes())
 	}
-	SUBQ(U8(l.lanes), l.left)
-	JMP(LabelRef("whole"))
+	l.step(l.left, -l.lanes)
+	l.jump("whole")
 
-	Label("rest")
-	TESTQ(l.left, l.left)
-	JZ(LabelRef("done"))
+	l.label("rest")
+	l.jumpIfZero(l.left, "done")
 	l.mask = l.leadingMask(l.left)
 	body()
-	Label("done")
-}
-
-func (l *loop) end() {
-	VZEROUPPER()
-	RET()
+	l.label("done")
 }
 
 func (l *loop) run(body func()) {
@@ -65,14 +50,14 @@ func (l *loop) run(body func()) {
 	l.end()
 }
 
-func (l *loop) address(slice string, part int) Mem {
+func (l *loop) address(slice string, part int) address {
 	switch part {
 	case 0:
-		return Mem{Base: l.cursors[slice]}
+		return address{base: l.cursors[slice]}
 	case 3:
-		return Mem{Base: l.cursors[slice], Index: l.part3, Scale: 1}
+		return address{base: l.cursors[slice], index: l.part3, scale: 1}
 	default:
-		return Mem{Base: l.cursors[slice], Index: l.part, Scale: uint8(part)}
+		return address{base: l.cursors[slice], index: l.part, scale: part}
 	}
 }
 
@@ -80,12 +65,3 @@ func (l *loop) get(slice string) vec                  { return l.getPart(slice, 
 func (l *loop) set(slice string, v vec)               { l.setPart(slice, 0, v) }
 func (l *loop) getPart(slice string, part int) vec    { return l.load(l.address(slice, part), l.mask) }
 func (l *loop) setPart(slice string, part int, v vec) { l.store(v, l.address(slice, part), l.mask) }
-
-// scalar returns a float32 parameter in every lane.
-func (l *loop) scalar(name string) vec {
-	param, err := Param(name).Resolve()
-	if err != nil {
-		log.Fatal(err)
-	}
-	return l.broadcast(param.Addr)
-}

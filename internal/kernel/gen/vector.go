@@ -1,21 +1,16 @@
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-)
-
 func (s *isa) vectorKernels() {
 	l := s.begin("addScaled", "func(y, x []float32, a float32)", "y", "x")
 	a := l.scalar("a")
-	l.run(func() { l.set("y", addProduct(l.get("y"), a, l.get("x"))) })
+	l.run(func() { l.set("y", l.addProduct(l.get("y"), a, l.get("x"))) })
 
 	l = s.begin("scale", "func(y []float32, a float32)", "y")
 	a = l.scalar("a")
 	l.run(func() { l.set("y", l.mul(a, l.get("y"))) })
 
 	l = s.begin("addProduct", "func(y, a, b []float32)", "y", "a", "b")
-	l.run(func() { l.set("y", addProduct(l.get("y"), l.get("a"), l.get("b"))) })
+	l.run(func() { l.set("y", l.addProduct(l.get("y"), l.get("a"), l.get("b"))) })
 
 	l = s.begin("maximum", "func(y, a, b []float32)", "y", "a", "b")
 	l.run(func() { l.set("y", l.max(l.get("a"), l.get("b"))) })
@@ -27,21 +22,8 @@ func (s *isa) vectorKernels() {
 func (s *isa) dot() {
 	l := s.begin("dot", "func(a, b []float32) float32", "a", "b")
 	sum := l.constant(0)
-	l.each(func() { addProduct(sum, l.get("a"), l.get("b")) })
-
-	wide, upper := YMM(), XMM()
-	if s.hasMaskRegisters() {
-		VEXTRACTF64X4(U8(1), sum, wide)
-		VADDPS(sum.AsY(), wide, wide)
-	} else {
-		VMOVAPS(sum, wide)
-	}
-	total := wide.AsX()
-	VEXTRACTF128(U8(1), wide, upper)
-	VADDPS(upper, total, total)
-	VHADDPS(total, total, total)
-	VHADDPS(total, total, total)
-	Store(total, ReturnIndex(0))
+	l.each(func() { l.addProduct(sum, l.get("a"), l.get("b")) })
+	l.setResultToSum(sum)
 	l.end()
 }
 
@@ -51,10 +33,10 @@ func (s *isa) adam() {
 	keep := l.scalar("keep")
 	l.run(func() {
 		g := l.get("g")
-		squared, root := l.mul(g, g), l.vec()
-		m := addProduct(g, beta1, l.sub(l.get("m"), g))
-		v := addProduct(squared, beta2, l.sub(l.get("v"), squared))
-		VSQRTPS(v, root)
+		squared := l.mul(g, g)
+		m := l.addProduct(g, beta1, l.sub(l.get("m"), g))
+		v := l.addProduct(squared, beta2, l.sub(l.get("v"), squared))
+		root := l.sqrt(v)
 		l.set("m", m)
 		l.set("v", v)
 		l.set("w", l.sub(l.mul(keep, l.get("w")), l.div(l.mul(rate, m), l.add(root, epsilon))))

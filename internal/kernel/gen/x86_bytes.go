@@ -8,6 +8,9 @@ import (
 // byteKernels are for AVX-512 with VNNI.
 func (s *isa) byteKernels() {
 	const panelVectors = 4
+	// Each lane of A and B has four bytes, and the sums are int32.
+	fourBytes := s.floats()
+	fourBytes.suffix, fourBytes.multiplyAdd = "Bytes", func(sum, a, b vec) { VPDPBUSD(b, a, sum) }
 	s.fields.WriteString("byteTiles: []tileFunc{")
 	for rows := range s.tileVectors {
 		s.fields.WriteString(s.tile(rows+1, panelVectors, fourBytes) + ",")
@@ -21,16 +24,16 @@ func (s *isa) byteKernels() {
 		VMINPS(x, low, low)
 		VMAXPS(x, high, high)
 	})
-	l.store(low, Mem{Base: parameter("low")}, nil)
-	l.store(high, Mem{Base: parameter("high")}, nil)
+	l.store(low, address{base: s.parameter("low")}, nil)
+	l.store(high, address{base: s.parameter("high")}, nil)
 	l.end()
 
 	l = s.begin("toBytes", "func(x []float32, y *float32, scale, zero float32)", "x")
-	scale, zero, y := l.scalar("scale"), l.scalar("zero"), parameter("y")
+	scale, zero, y := l.scalar("scale"), l.scalar("zero"), s.parameter("y")
 	l.run(func() {
 		steps := l.max(l.add(l.mul(l.get("x"), scale), zero), l.constant(0))
 		VCVTPS2DQ(steps, steps)
-		VPMOVUSDB(steps, Mem{Base: y})
+		VPMOVUSDB(steps, mem(address{base: y}))
 		ADDQ(U8(l.lanes), y)
 	})
 
@@ -39,6 +42,6 @@ func (s *isa) byteKernels() {
 	l.run(func() {
 		sums := l.get("y")
 		VCVTDQ2PS(sums, sums)
-		l.set("y", addProduct(l.get("bias"), l.sub(sums, l.mul(zero, l.get("totals"))), l.mul(scale, l.get("scales"))))
+		l.set("y", l.addProduct(l.get("bias"), l.sub(sums, l.mul(zero, l.get("totals"))), l.mul(scale, l.get("scales"))))
 	})
 }
