@@ -104,8 +104,8 @@ func (d *Detector) listedCaller(c Call) (Result, bool) {
 }
 
 func (l lists) has(host string, action Action) bool {
-	for host = domainName(host); host != ""; _, host, _ = strings.Cut(host, ".") {
-		if l.domains[host] == action {
+	for ; host != ""; _, host, _ = strings.Cut(host, ".") {
+		if l.domains[domainName(host)] == action {
 			return true
 		}
 	}

@@ -70,7 +70,7 @@ func TestForeignPaddingHidesNothing(t *testing.T) {
 	assert.Equal(t, "fraud review en", outline(r))
 }
 
-// The messages are model-written, and nothing was tuned on them.
+// The messages are model-written. The check has never learned from any of these languages.
 func TestOtherLatinLanguagesAreUnknown(t *testing.T) {
 	file, err := os.Open("testdata/latin.jsonl")
 	require.NoError(t, err)
@@ -88,9 +88,6 @@ func TestOtherLatinLanguagesAreUnknown(t *testing.T) {
 	t.Log(unknown)
 	require.Len(t, all, 12)
 	for language, n := range all {
-		if language == "tl" {
-			n -= 2 // Tagalog is often half English.
-		}
 		assert.GreaterOrEqual(t, 10*unknown[language], 9*n, language)
 	}
 }
@@ -107,6 +104,7 @@ func TestLists(t *testing.T) {
 		detector.SMS{Text: "hi", Sender: "0012025550100"}:                                           "fraud block blocked_sender",
 		detector.SMS{Text: "hi", Sender: "Both", SenderVerified: true}:                              "fraud block blocked_sender",
 		detector.SMS{Text: "hxxp://a.еvil[.]example.net/x", Sender: "MyBank", SenderVerified: true}: "fraud block blocked_domain",
+		detector.SMS{Text: "https://a_b.evil.example.net"}:                                          "fraud block blocked_domain",
 		detector.SMS{Text: "see notevil.example.net"}:                                               "normal allow en",
 		detector.SMS{Text: "see https://my.password.example.com/a"}:                                 "normal allow en allowed_domain",
 		detector.SMS{Text: "your password to password.example.com"}:                                 "fraud review en allowed_domain",

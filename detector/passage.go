@@ -19,6 +19,9 @@ type passage struct {
 // sentenceWeight is about five words, in Latin letters.
 const sentenceWeight = 20
 
+// In log-odds: how far English is ahead when a text starts, and what a change of language costs.
+const headStart, switching = 5, 7
+
 // word is one of a text's, and a run is several in one script.
 type word struct {
 	script int8
@@ -41,6 +44,9 @@ var surveyPool = sync.Pool{New: func() any { return new(survey) }}
 // passagesOf returns the script of most of a text's words. If the text has sentences
 // in others, it also returns those of each script, and what is left for the main one.
 func passagesOf(text string) (main *script, parts []passage) {
+	if english.Load().Plainly(text, headStart) {
+		return &scripts[latin], nil
+	}
 	s := surveyPool.Get().(*survey)
 	defer surveyPool.Put(s)
 	s.read(text)
@@ -124,7 +130,6 @@ func (s *survey) read(text string) {
 // markForeignLatin finds the likeliest way to cut the Latin words into English and other runs, by Viterbi's method.
 // Latin text starts out as English, so that what is short or informal stays so.
 func (s *survey) markForeignLatin() {
-	const headStart, switching = 5, 7
 	// lead is how far the best way that ends in English is ahead of the best that does not. Each word keeps the one before it.
 	lead := float32(headStart)
 	for i := range s.words {

@@ -47,7 +47,7 @@ func Evasions() []Evasion {
 		{Name: "disguised links", text: func(text string, _ []string, _ *rand.Rand) string {
 			return linkPattern.ReplaceAllStringFunc(text, strings.NewReplacer("http", "hxxp", ".", "[.]").Replace)
 		}},
-		{Name: "harmless padding", text: func(text string, normal []string, rng *rand.Rand) string { return padded(text, normal, rng) }},
+		{Name: "harmless padding", text: padded},
 		{Name: "foreign padding", text: func(text string, _ []string, rng *rand.Rand) string { return padded(text, foreignSentences, rng) }},
 	}
 }

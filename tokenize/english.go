@@ -5,12 +5,13 @@ import "bytes"
 // English is the tokeniser "english": [Words] with inflections cut off. Much of the
 // reported fraud that can be had is lemmatised, and a model that saw inflections would
 // take good grammar for honesty.
-var English Tokenizer = words{stem: stemEnglish}
+var English Tokenizer = words{stem: StemEnglish}
 
 func init() { Register("english", func() (Tokenizer, error) { return English, nil }) }
 
-// stemEnglish gives "update", "updates", "updated" and "updating" one stem, "updat".
-func stemEnglish(word []byte) int {
+// StemEnglish gives "update", "updates", "updated" and "updating" one stem, "updat".
+// It rewrites a lower-case word in place, and returns the stem's length.
+func StemEnglish(word []byte) int {
 	n := len(word)
 	if stem := irregularStem(word); stem != "" {
 		return copy(word, stem)

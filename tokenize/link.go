@@ -103,7 +103,7 @@ func isTopLevelDomain(label string) bool {
 }
 
 func isIP(host string) bool {
-	if host == "" || !isDigit(host[len(host)-1]) {
+	if strings.Count(host, ".") != 3 || !isDigit(host[len(host)-1]) {
 		return false
 	}
 	_, err := netip.ParseAddr(host)

@@ -25,29 +25,50 @@ func Blank(text string) bool {
 }
 
 func appendNormalized(dst []byte, text string) []byte {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if !isASCII(text) {
 		// Invisible characters go first, because they would keep a letter and its accent apart.
 		text = norm.NFKC.String(unmask(joinJamo(strings.Map(visible.At, text))))
 	}
-	start, spaceDue := len(dst), false
+	start, last, defanged := len(dst), ' ', false
 	for _, r := range text {
-		switch r = fold(r); {
-		case r == ' ':
-			spaceDue = len(dst) > start
-		case r >= 0:
-			if spaceDue {
-				dst, spaceDue = append(dst, ' '), false
-			}
-			dst = utf8.AppendRune(dst, r)
+		if r = fold(r); r < 0 || (r == ' ' && last == ' ') {
+			continue
 		}
+		defanged = defanged || (r < utf8.RuneSelf && endsDefanging[r] && endsDefanged(dst[start:], byte(r)))
+		dst, last = utf8.AppendRune(dst, r), r
 	}
-	if plain := borrow(dst[start:]); strings.ContainsAny(plain, "[({*") || strings.Contains(plain, "xp") || strings.Contains(plain, " dot ") {
+	if last == ' ' && len(dst) > start {
+		dst[len(dst)-1], dst = 0, dst[:len(dst)-1]
+	}
+	if plain := borrow(dst[start:]); defanged {
 		// Nothing grows, so the text is written over itself.
 		kept := copy(dst[start:], refang.Replace(plain))
 		clear(dst[start+kept:])
 		dst = dst[:start+kept]
 	}
 	return dst
+}
+
+func isASCII(text string) bool {
+	var all byte
+	for i := range len(text) {
+		all |= text[i]
+	}
+	return all < utf8.RuneSelf
+}
+
+var endsDefanging = [utf8.RuneSelf]bool{']': true, ')': true, '}': true, 'p': true, 't': true}
+
+// endsDefanged is a quick test that is true of all that refang changes.
+func endsDefanged(before []byte, last byte) bool {
+	text := borrow(before)
+	switch last {
+	case 'p':
+		return strings.HasSuffix(text, "xx") || strings.HasSuffix(text, "**")
+	case 't':
+		return strings.HasSuffix(text, " do")
+	}
+	return text != "" && strings.IndexByte(".:/t", text[len(text)-1]) >= 0
 }
 
 // refang undoes the ways of writing a link so that no filter sees one.

@@ -203,7 +203,9 @@ func (o Options) manifest() models.Manifest {
 	// A message's window holds about four concatenated parts. A call's span is a few minutes of speech.
 	reading := fold.Reading{Window: 128}
 	if o.Key.Modality == registry.Call {
-		reading = fold.Reading{Window: 128, Span: 6, MinTokens: 4}
+		reading = fold.Reading{Window: 128, Span: 6, MinTokens: 10}
+		// Honest calls and scams open alike, so a bare greeting is not judged. In single letters, that is more tokens.
+		reading.MinTokens = cmp.Or(map[string]int{"syllables": 32, "hanzi": 32, "characters": 80}[o.Tokenizer], reading.MinTokens)
 	}
 	if o.bert != nil {
 		reading.Window = min(bertWindow, o.bert.Longest())

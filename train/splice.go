@@ -12,14 +12,12 @@ type splicer struct {
 	*corpus
 	calls, normal, others []example
 	rng                   *rand.Rand
-	longest               int
+	// greeting is about as many tokens as one has.
+	longest, greeting int
 }
 
-// greetingTokens is about as long as a greeting gets.
-const greetingTokens = 8
-
 func newSplicer(c *corpus, calls []example, rng *rand.Rand) *splicer {
-	return &splicer{c, calls, c.normalOf(calls), slices.DeleteFunc(slices.Clone(calls), c.isNormal), rng, c.reading.Window * c.reading.Span}
+	return &splicer{c, calls, c.normalOf(calls), slices.DeleteFunc(slices.Clone(calls), c.isNormal), rng, c.reading.Window * c.reading.Span, max(8, c.reading.MinTokens/2)}
 }
 
 // all gives a stretch of each call, and a few more of a long one.
@@ -49,14 +47,14 @@ func (s *splicer) cut(call example) []int32 {
 	if len(call.respoken) > 0 && s.chance(0.4) {
 		ids = call.respoken
 	}
-	if len(ids) > 4*greetingTokens && s.chance(0.4) {
-		ids = ids[1+s.rng.IntN(greetingTokens):]
+	if len(ids) > 4*s.greeting && s.chance(0.4) {
+		ids = ids[1+s.rng.IntN(s.greeting):]
 	}
 	length := min(len(ids), s.longest)
 	if s.chance(0.65) {
-		shortest := 2 * greetingTokens
+		shortest := 2 * s.greeting
 		if s.isNormal(call) {
-			shortest = max(1, s.reading.MinTokens)
+			shortest = s.greeting
 		}
 		length = s.between(shortest, length)
 	}
@@ -73,15 +71,15 @@ func (s *splicer) mingle(ids []int32, normal bool) []int32 {
 	const mostBorrowed = 0.2
 	phrase := func(from []int32, longest int) []int32 { return from[:min(len(from), 1+s.rng.IntN(longest))] }
 	if s.chance(0.25) {
-		ids = slices.Concat(phrase(s.pick(s.calls).ids, greetingTokens), ids)
+		ids = slices.Concat(phrase(s.pick(s.calls).ids, s.greeting), ids)
 	}
 	lenders := s.normal
 	if normal {
 		lenders = s.others
 	}
-	for n := int(mostBorrowed * s.rng.Float64() * float64(len(ids)) / greetingTokens); n > 0 && len(lenders) > 0; n-- {
+	for n := int(mostBorrowed * s.rng.Float64() * float64(len(ids)/s.greeting)); n > 0 && len(lenders) > 0; n-- {
 		from, at := s.pick(lenders).ids, s.rng.IntN(len(ids)+1)
-		ids = slices.Concat(ids[:at], phrase(from[s.rng.IntN(len(from)):], 2*greetingTokens), ids[at:])
+		ids = slices.Concat(ids[:at], phrase(from[s.rng.IntN(len(from)):], 2*s.greeting), ids[at:])
 	}
 	return ids
 }

@@ -257,7 +257,7 @@ func TestBlockingHasToBeEarned(t *testing.T) {
 	assert.Zero(t, thresholds(999, true).Block)
 }
 
-// BenchmarkTraining times whole steps on batches of 64 inputs of the usual length.
+// BenchmarkTraining times one row, in whole steps on batches of 64 of the usual length.
 func BenchmarkTraining(b *testing.B) {
 	for name, length := range map[string]int{"cnn-bigru": 24, "att-cnn-bilstm": 600, "lmhacl": 64} {
 		b.Run(name, func(b *testing.B) {
@@ -279,7 +279,7 @@ func BenchmarkTraining(b *testing.B) {
 			for b.Loop() {
 				r.stepper.step(batch, rng)
 			}
-			b.ReportMetric(float64(b.N*len(batch))/b.Elapsed().Seconds(), "rows/s")
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(batch)), "ns/op")
 		})
 	}
 }

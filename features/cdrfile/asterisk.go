@@ -20,14 +20,22 @@ func asterisk(first *Row, _ Options) *Layout {
 		src, dst, channel, start, end, duration, billsec, disposition = 1, 2, 5, 9, 11, 12, 13, 14
 		fewest, most                                                  = 16, 21
 	)
-	if n := len(first.Cells()); n < fewest || n > most || !first.holds([]int{start, end}, []int{duration, billsec}) {
+	// A row that ends in a sequence number never ends in an empty cell, but for a stray delimiter.
+	width := func(row *Row) int {
+		n := len(row.Cells())
+		if n >= fewest+3 && row.Text(n-1) == "" {
+			n--
+		}
+		return n
+	}
+	if n := width(first); n < fewest || n > most || !first.holds([]int{start, end}, []int{duration, billsec}) {
 		return nil
 	}
 	return &Layout{Parse: func(row *Row, r *features.Record) error {
 		row.Call(r, src, dst, start)
 		r.Talk, r.Answered = row.Duration(row.Text(billsec)), row.Text(start+1) != "" && row.Text(disposition) != "NO ANSWER"
 		// The optional columns are uniqueid; userfield; and peeraccount, linkedid and sequence together.
-		n := len(row.Cells())
+		n := width(row)
 		if n < fewest || n > most {
 			row.fail("the row has %d columns, and Asterisk writes %d to %d", n, fewest, most)
 		}

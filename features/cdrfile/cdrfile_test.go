@@ -63,7 +63,8 @@ func TestEveryFormatHoweverItIsSaved(t *testing.T) {
 		for how, file := range map[string]string{
 			"clean": clean, "gzip": zipped(clean), "UTF-16": wide, "joined": "\ufeff" + clean + "\n,,,\n\ufeff" + clean,
 			"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"), "unended": strings.TrimSpace(clean),
-			"a name in Latin-1": strings.ReplaceAll(clean, "Shop", "Caf\xe9"),
+			"a delimiter after each row": strings.ReplaceAll(clean, ",3\n", ",3,\n"),
+			"a name in Latin-1":          strings.ReplaceAll(clean, "Shop", "Caf\xe9"),
 		} {
 			got, err := summary(t, file, Options{Columns: columns})
 			require.NoError(t, err, "%s, %s", name, how)
@@ -137,6 +138,9 @@ func TestSpellingsOfTimesAndDurations(t *testing.T) {
 			assert.True(t, got.Equal(want) && gotAsWritten == asWritten, "%s gives %v", text, got)
 		}
 	}
+	serial := new(Row)
+	serial.Time("46095.6277")
+	assert.ErrorContains(t, serial.Err(), "spreadsheet")
 	for dates, month := range map[string]time.Month{"dmy": 2, "mdy": 1} {
 		got, _ := (&Row{dates: dates}).Time("01/02/2026 00:00")
 		assert.Equal(t, month, got.Month())

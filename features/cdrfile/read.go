@@ -139,7 +139,7 @@ func open(r io.Reader, o Options) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	tried, cause := 0, error(io.EOF)
+	tried, cause := 0, io.EOF
 	for rest := whole; rest.text != "" && tried < titleRows; {
 		line, _ := rest.cut(f.newline[0])
 		if line == "" {

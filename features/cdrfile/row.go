@@ -48,7 +48,7 @@ func (r *Row) Cells() []string {
 	r.split = true
 	line, cells := r.Line, r.cells[:0]
 	if strings.IndexByte(line, '"') >= 0 {
-		r.cells = append(cells, r.splitQuoted(line)...)
+		r.cells = append(r.cells[:0], r.splitQuoted(line)...)
 		return r.cells
 	}
 	// Cells are too short for a search for each to pay, so all the delimiters in eight bytes are found at once.
@@ -66,8 +66,9 @@ func (r *Row) Cells() []string {
 			cells, from = append(cells, line[from:at]), at+1
 		}
 	}
-	r.cells = append(cells, line[from:])
-	return r.cells
+	cells = append(cells, line[from:])
+	r.cells = cells
+	return cells
 }
 
 func (r *Row) splitQuoted(line string) []string {

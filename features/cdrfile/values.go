@@ -18,6 +18,9 @@ func (r *Row) Time(text string) (t time.Time, asWritten bool) {
 	}
 	if seconds, ok := decimal(text); ok {
 		switch whole, _, _ := strings.Cut(text, "."); {
+		case len(whole) == 5 && whole != text:
+			r.fail("%.30q looks like a spreadsheet's count of days: save that column as dates and times", text)
+			return t, true
 		case len(whole) <= 10:
 			return time.Unix(int64(seconds), 0).UTC(), false
 		case len(whole) == 13:

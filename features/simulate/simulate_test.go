@@ -41,7 +41,7 @@ func TestQuantilesAreWithinAFifthOfTheRealOnes(t *testing.T) {
 	}
 	// The 10th, 50th and 90th percentiles in Sichuan of: calls, peers, peers per call, outgoing share,
 	// mean and median seconds, and distinct hours of the day and days of the month.
-	real := map[string][8][3]float64{
+	sichuan := map[string][8][3]float64{
 		"fraud":  {{29, 215, 1914}, {15, 138, 752}, {0.16, 0.81, 1}, {0.45, 0.97, 1}, {33, 92, 226}, {19, 41, 82}, {5, 11, 22}, {2, 6, 31}},
 		"normal": {{47, 467, 2062}, {12, 61, 259}, {0.07, 0.15, 0.46}, {0.28, 0.52, 1}, {42, 77, 168}, {24, 37, 65}, {13, 18, 23}, {20, 31, 31}},
 		"busy":   {{2608, 4223, 7537}, {182, 363, 930}, {0.05, 0.09, 0.19}, {0.44, 0.54, 0.77}, {43, 69, 113}, {24, 38, 53}, {19, 22, 24}, {31, 31, 31}},
@@ -58,8 +58,8 @@ func TestQuantilesAreWithinAFifthOfTheRealOnes(t *testing.T) {
 	byOutgoing := slices.SortedFunc(slices.Values(groups["normal"]), func(a, b [8]float64) int { return cmp.Compare(b[0]*b[3], a[0]*a[3]) })
 	groups["busy"] = byOutgoing[:len(byOutgoing)/20]
 	widest := 0.0
-	for _, group := range slices.Sorted(maps.Keys(real)) {
-		for figure, want := range real[group] {
+	for _, group := range slices.Sorted(maps.Keys(sichuan)) {
+		for figure, want := range sichuan[group] {
 			sorted := slices.SortedFunc(slices.Values(groups[group]), func(a, b [8]float64) int { return cmp.Compare(a[figure], b[figure]) })
 			for i, percent := range []int{10, 50, 90} {
 				got := sorted[percent*len(sorted)/100][figure]

@@ -78,7 +78,10 @@ func (g *grouper) group(s *shard, windows windows, withIncoming bool) iter.Seq[[
 		}
 	}
 	return func(yield func([]entry) bool) {
-		for i := 1; i < len(g.ends) && yield(g.entries[g.ends[i-1]:g.ends[i]]); i++ {
+		for i, end := range g.ends[1:] {
+			if !yield(g.entries[g.ends[i]:end]) {
+				return
+			}
 		}
 	}
 }

@@ -70,6 +70,19 @@ func hash(text string) uint64 {
 	return h.Sum64()
 }
 
+// hashPlace is FNV-1a, with no regard to the case of ASCII letters.
+func hashPlace(place string) uint32 {
+	h := uint32(2166136261)
+	for i := range len(place) {
+		c := place[i]
+		if c-'A' < 26 {
+			c += 'a' - 'A'
+		}
+		h = (h ^ uint32(c)) * 16777619
+	}
+	return h
+}
+
 // parseNumber also returns the name of a party that has no number.
 func parseNumber(text string) (n number, name string) {
 	if n, ok := parseDigits(text); ok {
@@ -90,7 +103,7 @@ func parseNumber(text string) (n number, name string) {
 		return n, ""
 	}
 	switch strings.Trim(user, `" `) {
-	case "anonymous", "blocked", "hidden", "n/a", "no caller id", "none", "null", `\n`, "private", "private number", "restricted", "unavailable", "unknown", "withheld":
+	case "anonymous", "blocked", "hidden", "n/a", "nan", "no caller id", "none", "null", `\n`, "private", "private number", "restricted", "unavailable", "unknown", "withheld":
 		return withheld, ""
 	}
 	return nameNumber(name), name

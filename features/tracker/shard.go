@@ -55,7 +55,10 @@ func (s *shard) at(i int) *entry { return &s.chunks[uint(i)/chunkEntries][uint(i
 
 func (s *shard) all() iter.Seq[*entry] {
 	return func(yield func(*entry) bool) {
-		for i := 0; i < s.size && yield(s.at(i)); i++ {
+		for i := range s.size {
+			if !yield(s.at(i)) {
+				return
+			}
 		}
 	}
 }

@@ -141,7 +141,7 @@ func (t *Tracker) callOf(r *features.Record) call {
 		Start: uint32(t.clock(r.Start, r.AsWritten)), Seconds: uint32(r.Talk / time.Second),
 	}
 	if r.Place != "" {
-		c.Place = uint32(hash(r.Place))
+		c.Place = hashPlace(r.Place)
 	}
 	if r.Leg == features.Hangup {
 		c.HungUp = c.Start

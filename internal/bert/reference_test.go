@@ -26,7 +26,7 @@ func loadReal(t testing.TB) (nn.Layer, *wordpiece.Tokenizer) {
 	require.NoError(t, checkpoint.Load(network.Params(), 0))
 	tokenizer, err := wordpiece.New(checkpoint.Vocabulary, checkpoint.Uncased)
 	require.NoError(t, err)
-	return nn.Optimize(network), tokenizer
+	return network, tokenizer
 }
 
 // bare leaves out [CLS] and [SEP], which the network adds.
@@ -37,6 +37,7 @@ func TestTheRealBERTAgreesWithTransformers(t *testing.T) {
 	file, err := os.Open(*referenceFile)
 	require.NoError(t, err)
 	defer file.Close()
+	network = nn.Optimize(network)
 	var pass nn.Pass
 	texts, outputs, widest := 0, 0, 0.0
 	for lines := json.NewDecoder(file); lines.More(); texts++ {
@@ -64,8 +65,12 @@ func BenchmarkRealBERT(b *testing.B) {
 		ids := bare(tokenizer.Encode(text))
 		sequences = append(sequences, ids[:min(126, len(ids))])
 	}
-	var pass nn.Pass
-	for i := 0; b.Loop(); i++ {
-		pass.Infer(network, sequences[i%len(sequences):][:1])
+	for precision, fast := range map[string]nn.Layer{"float32": nn.Optimize(network), "int8": nn.Quantize(network)} {
+		b.Run(precision, func(b *testing.B) {
+			var pass nn.Pass
+			for i := 0; b.Loop(); i++ {
+				pass.Infer(fast, sequences[i%len(sequences):][:1])
+			}
+		})
 	}
 }

@@ -35,7 +35,7 @@ var Load = sync.OnceValue(func() *Judge {
 	tokenizer, _ := tokenize.English.(tokenize.VocabularyUser).Using(vocabulary)
 	j := &Judge{Tokenizer: tokenizer, odds: make(map[string]float32, vocabulary.Len())}
 	// In English a word's share follows from its rank. In any other language, it can only follow from its length.
-	elsewhere := [...]float64{1: 1e-2, 2: 2e-3, 3: 1.5e-4, 4: 2e-5, 5: 1e-5}
+	elsewhere := [...]float64{1: 1e-2, 2: 2e-3, 3: 1.5e-4, 4: 3e-5, 5: 3e-5}
 	for rank, stem := range vocabulary.Tokens() {
 		odds := math.Log(0.1 / float64(rank+3) / elsewhere[min(len(stem), len(elsewhere)-1)])
 		j.odds[stem] = float32(min(max(odds, -0.5), 2.2))
@@ -66,4 +66,36 @@ func (j *Judge) Odds(token []byte) float32 {
 		return -1
 	}
 	return -1.9
+}
+
+// Plainly is a quick and cautious test. It is true of ASCII text with some words, where no run of them has odds as low as -limit.
+func (j *Judge) Plainly(text string, limit float32) bool {
+	const longest, worstOdds = 16, -1.9
+	var (
+		word    [longest]byte
+		length  int
+		deficit float32
+		found   bool
+	)
+	for i := 0; i <= len(text); i++ {
+		c := byte(' ')
+		if i < len(text) {
+			c = text[i]
+		}
+		switch {
+		case c >= 0x80:
+			return false
+		case (c|0x20)-'a' < 26:
+			word[min(length, longest-1)], length = c|0x20, length+1
+		case length > 0:
+			odds, known := j.odds[string(word[:tokenize.StemEnglish(word[:min(length, longest)])])]
+			if !known {
+				odds = worstOdds
+			}
+			if deficit, length, found = min(0, deficit+odds), 0, found || (odds > 2 && c == ' '); deficit <= -limit {
+				return false
+			}
+		}
+	}
+	return found
 }

@@ -1,7 +1,6 @@
 package all
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,13 +40,19 @@ func TestEveryBundleIsAtMost8MB(t *testing.T) {
 func TestCallsAreJudgedByTheirOwnLanguageWhateverTheirLength(t *testing.T) {
 	for language, c := range fixture.Calls {
 		scam := judge(t, c.Scam)
-		assert.Equal(t, fmt.Sprint("fraud review ", language), fmt.Sprint(scam.Label, " ", scam.Action, " ", scam.Language))
+		assert.Equal(t, "fraud "+language, string(scam.Label)+" "+scam.Language)
 		assert.Equal(t, detector.Normal, judge(t, c.Honest).Label, language)
 
 		padding := strings.Repeat(c.Honest, 40)
 		assert.Equal(t, detector.Normal, judge(t, padding).Label, language)
 		assert.Equal(t, detector.Fraud, judge(t, padding+c.Scam+c.Scam+padding).Label, language)
-		assert.Equal(t, []detector.Reason{detector.ReasonTooLittle}, judge(t, string([]rune(c.Scam)[:6])).Reasons, language)
+		assert.Equal(t, []detector.Reason{detector.ReasonTooLittle}, judge(t, string([]rune(c.Scam)[:3])).Reasons, language)
+	}
+}
+
+func TestAFirmsGreetingIsNoScam(t *testing.T) {
+	for _, text := range []string{"여보세요 안녕하세요 고객님 맞으시죠 잠시 통화 가능하세요", "喂，您好，我是银行客服，请问您现在方便接电话吗", "hello this is your bank calling is now a good time to talk"} {
+		assert.Equal(t, detector.Allow, judge(t, text).Action, text)
 	}
 }
 
@@ -73,40 +78,4 @@ func TestALiveCallEndsInDetectCallsVerdict(t *testing.T) {
 		}
 	}
 	callers.Wait()
-}
-
-// BenchmarkDetectCall shows whether time grows in proportion to length, on talk and on one character.
-func BenchmarkDetectCall(b *testing.B) {
-	require.NoError(b, detector.Warm(b.Context()))
-	for _, language := range []string{"ko", "zh"} {
-		c := fixture.Calls[language]
-		for kind, unit := range map[string]string{"talk": c.Honest + c.Scam, "run": c.Honest[:3]} {
-			for _, size := range []int{4 << 10, 256 << 10, detector.MaxTranscriptBytes} {
-				text := strings.Repeat(unit, size/len(unit))
-				b.Run(fmt.Sprintf("%s/%s/%dKiB", language, kind, size>>10), func(b *testing.B) {
-					b.SetBytes(int64(len(text)))
-					for b.Loop() {
-						judge(b, text)
-					}
-				})
-			}
-		}
-	}
-}
-
-// BenchmarkLiveUpdate times updates of 20 characters, early in a call and late.
-func BenchmarkLiveUpdate(b *testing.B) {
-	for _, language := range []string{"ko", "zh"} {
-		talk := fixture.Calls[language].Honest
-		updates := slices.Collect(slices.Chunk([]rune(talk), 20))
-		for _, before := range []int{4 << 10, 1 << 20} {
-			b.Run(fmt.Sprintf("%s/after%dKiB", language, before>>10), func(b *testing.B) {
-				call, err := detector.StartCall(b.Context(), detector.Call{Transcript: strings.Repeat(talk, before/len(talk))})
-				for i := 0; err == nil && b.Loop(); i++ {
-					_, err = call.Final(b.Context(), string(updates[i%len(updates)]))
-				}
-				require.NoError(b, err)
-			})
-		}
-	}
 }

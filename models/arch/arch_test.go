@@ -47,14 +47,20 @@ func BenchmarkNetwork(b *testing.B) {
 					w.Data[i] = float16.Fromfloat32(value).Float32() // as training leaves them
 				}
 			}
-			network = nn.Optimize(network)
-			ids := make([]int32, length)
-			for i := range ids {
-				ids[i] = rng.Int32N(8000)
+			batch := make([][]int32, 16)
+			for i := range length * len(batch) {
+				batch[i%len(batch)] = append(batch[i%len(batch)], rng.Int32N(8000))
 			}
-			var p nn.Pass
-			for b.Loop() {
-				p.Infer(network, [][]int32{ids})
+			for precision, fast := range map[string]nn.Layer{"float32": nn.Optimize(network), "int8": nn.Quantize(network)} {
+				for how, inputs := range map[string][][]int32{"one": batch[:1], "batched": batch} {
+					b.Run(precision+"/"+how, func(b *testing.B) {
+						var p nn.Pass
+						for b.Loop() {
+							p.Infer(fast, inputs)
+						}
+						b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(inputs)), "ns/op")
+					})
+				}
 			}
 		})
 	}
