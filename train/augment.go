@@ -58,11 +58,8 @@ func (c *corpus) normalOf(examples []example) []example {
 	return slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return !c.isNormal(e) })
 }
 
-// hide spells some words out, where there are buckets, and gives others the unknown id. BERT needs neither.
+// hide spells some words out, where there are buckets, and gives others the unknown id.
 func (c *corpus) hide(ids []int32, rng *rand.Rand) []int32 {
-	if c.pretrained {
-		return ids
-	}
 	varied := make([]int32, 0, len(ids)+len(ids)/4)
 	for _, id := range ids {
 		switch chance := rng.Float64(); {

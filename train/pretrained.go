@@ -38,7 +38,7 @@ func (o *Options) openBERT() (err error) {
 
 // addPieces puts BERT's vocabulary before that of the characters.
 func (c *corpus) addPieces(o Options) (err error) {
-	c.pretrained, c.reading.longestMessage = true, c.reading.Window
+	c.pretrained, c.hidden, c.reading.longestMessage = true, 0, c.reading.Window
 	c.vocabulary, err = wordpiece.Join(o.bert.Vocabulary, c.vocabulary)
 	return err
 }

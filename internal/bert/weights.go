@@ -40,8 +40,8 @@ func place(w *nn.Param) (layer int, module, kind string) {
 	return -1, module, kind
 }
 
-// Sources names the tensors that a parameter is made of, and gives the shape of each.
-func Sources(w *nn.Param) (names []string, shape []int) {
+// sources names the tensors that a parameter is made of, and gives the shape of each.
+func sources(w *nn.Param) (names []string, shape []int) {
 	layer, module, kind := place(w)
 	for _, name := range modules[module] {
 		if layer >= 0 {
@@ -80,7 +80,7 @@ func (f weights) lacksPooler(w *nn.Param) bool {
 
 func (c *Checkpoint) checkTensors(f weights) error {
 	for _, w := range c.Encoder().Params() {
-		names, shape := Sources(w)
+		names, shape := sources(w)
 		for _, name := range names {
 			if err := f.Check(f.spelling(name), shape...); err != nil && !f.lacksPooler(w) {
 				return err
@@ -111,7 +111,7 @@ func (c *Checkpoint) Load(params []*nn.Param, tuned int) error {
 }
 
 func (c *Checkpoint) load(f weights, w *nn.Param) error {
-	names, shape := Sources(w)
+	names, shape := sources(w)
 	for part, name := range names {
 		values, err := f.Read(f.spelling(name), shape...)
 		if err != nil {
