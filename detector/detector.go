@@ -62,15 +62,16 @@ func (d *Detector) DetectSMS(ctx context.Context, m SMS) (Result, error) {
 	if err := d.admit(ctx, req, MaxMessageBytes); err != nil {
 		return Result{}, err
 	}
-	if r, listed := d.lists.senders.verdict(m.Sender, m.SenderVerified); listed && r.Action == Block {
-		return d.capped(r), nil
+	bySender, listed := d.lists.senders.verdict(m.Sender, m.SenderVerified)
+	if listed && bySender.Action == Block {
+		return d.capped(bySender), nil
 	}
 	blocked, allowed := d.lists.checkLinks(&req.text)
 	if blocked {
 		return d.capped(blockedBy(ReasonBlockedDomain)), nil
 	}
-	if r, listed := d.lists.senders.verdict(m.Sender, m.SenderVerified); listed {
-		return r, nil
+	if listed {
+		return bySender, nil
 	}
 	r, err := d.judgeMessage(ctx, req)
 	if allowed && err == nil {

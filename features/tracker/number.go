@@ -97,8 +97,8 @@ func parseNumber(text string) (n number, name string) {
 		name = strings.TrimPrefix(name, scheme)
 	}
 	user, host, _ := strings.Cut(name, "@")
-	// "+44 (0)20" shows the prefix that is dialled from inside the country. ".0" comes from a column of floats.
-	user = strings.NewReplacer("(0)", "", "%2b", "+", "\u2010", "-", "\u2013", "-").Replace(strings.TrimSuffix(user, ".0"))
+	// ".0" comes from a column of floats.
+	user = plainSigns.Replace(strings.TrimSuffix(user, ".0"))
 	if n, ok := parseDigits(user); ok && (host == "" || n == withheld || n.length() >= fewestPublicDigits) {
 		return n, ""
 	}
@@ -181,3 +181,6 @@ func similarity(a, b number) float64 {
 	}
 	return float64(length) / float64(longer)
 }
+
+// plainSigns rewrites the signs around digits. "+44 (0)20" shows the prefix that is dialled from inside the country.
+var plainSigns = strings.NewReplacer("(0)", "", "%2b", "+", "\u2010", "-", "\u2013", "-")
