@@ -22,7 +22,7 @@ const longestMended = 24
 func (s *scanner) rank(word string) int32 {
 	start := len(s.out.text)
 	s.appendStem(word)
-	id, ok := s.known.ids[string(s.out.text[start:])]
+	id, ok := s.known.ID(borrow(s.out.text[start:]))
 	clear(s.out.text[start:])
 	if s.out.text = s.out.text[:start]; !ok {
 		return -1

@@ -1,6 +1,8 @@
 package tokenize
 
 import (
+	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,22 +27,17 @@ func Blank(text string) bool {
 }
 
 func appendNormalized(dst []byte, text string) []byte {
-	if !isASCII(text) {
+	start := len(dst)
+	if isASCII(text) {
+		dst = appendFoldedASCII(dst, text)
+	} else {
 		// Invisible characters go first, because they would keep a letter and its accent apart.
-		text = norm.NFKC.String(unmask(joinJamo(strings.Map(visible.At, text))))
+		dst = appendFolded(dst, norm.NFKC.String(unmask(joinJamo(strings.Map(visible.At, text)))))
 	}
-	start, last, defanged := len(dst), ' ', false
-	for _, r := range text {
-		if r = fold(r); r < 0 || (r == ' ' && last == ' ') {
-			continue
-		}
-		defanged = defanged || (r < utf8.RuneSelf && endsDefanging[r] && endsDefanged(dst[start:], byte(r)))
-		dst, last = utf8.AppendRune(dst, r), r
+	if last := len(dst) - 1; last >= start && dst[last] == ' ' {
+		dst[last], dst = 0, dst[:last]
 	}
-	if last == ' ' && len(dst) > start {
-		dst[len(dst)-1], dst = 0, dst[:len(dst)-1]
-	}
-	if plain := borrow(dst[start:]); defanged {
+	if plain := borrow(dst[start:]); mayBeDefanged(plain) {
 		// Nothing grows, so the text is written over itself.
 		kept := copy(dst[start:], refang.Replace(plain))
 		clear(dst[start+kept:])
@@ -49,26 +46,56 @@ func appendNormalized(dst []byte, text string) []byte {
 	return dst
 }
 
-func isASCII(text string) bool {
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
+// appendFolded drops each space that starts the text or follows another.
+func appendFolded(dst []byte, text string) []byte {
+	last := ' '
+	for _, r := range text {
+		if r = fold(r); r > ' ' || (r == ' ' && last != ' ') {
+			dst, last = utf8.AppendRune(dst, r), r
+		}
 	}
-	return all < utf8.RuneSelf
+	return dst
 }
 
-var endsDefanging = [utf8.RuneSelf]bool{']': true, ')': true, '}': true, 'p': true, 't': true}
-
-// endsDefanged is a quick test that is true of all that refang changes.
-func endsDefanged(before []byte, last byte) bool {
-	text := borrow(before)
-	switch last {
-	case 'p':
-		return strings.HasSuffix(text, "xx") || strings.HasSuffix(text, "**")
-	case 't':
-		return strings.HasSuffix(text, " do")
+// appendFoldedASCII is appendFolded without a branch to mispredict at the end of each word.
+func appendFoldedASCII(dst []byte, text string) []byte {
+	end, last := len(dst), byte(' ')
+	dst = slices.Grow(dst, len(text))[:end+len(text)]
+	for i := range len(text) {
+		b := foldedASCII[text[i]%utf8.RuneSelf]
+		dst[end] = b
+		end += min(1, int(b-' '|(last-' ')))
+		last = b
 	}
-	return text != "" && strings.IndexByte(".:/t", text[len(text)-1]) >= 0
+	return dst[:end]
+}
+
+var foldedASCII = func() (table [utf8.RuneSelf]byte) {
+	for r := range table {
+		table[r] = byte(max(' ', unicode.ToLower(rune(r%0x7f))))
+	}
+	return table
+}()
+
+func isASCII(text string) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
+	}
+	for i := range len(text) {
+		all |= uint64(text[i])
+	}
+	return all&0x8080808080808080 == 0
+}
+
+// mayBeDefanged is a quick test that is true of all that refang changes.
+func mayBeDefanged(text string) bool {
+	for _, sign := range [...]string{"[", "{", "(.", "(dot", "xxp", "**p"} {
+		if strings.IndexByte(text, sign[0]) >= 0 && strings.Contains(text, sign) {
+			return true
+		}
+	}
+	return strings.Contains(text, "dot ")
 }
 
 // refang undoes the ways of writing a link so that no filter sees one.
@@ -85,11 +112,8 @@ var refang = func() *strings.Replacer {
 
 // fold returns r's normal form, or -1 to drop it.
 func fold(r rune) rune {
-	switch {
-	case 'A' <= r && r <= 'Z':
-		return r + 'a' - 'A'
-	case r < 0x7f:
-		return max(r, ' ')
+	if r < utf8.RuneSelf {
+		return rune(foldedASCII[r])
 	}
 	return folded.At(r)
 }

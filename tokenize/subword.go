@@ -53,5 +53,5 @@ func (v *Vocabulary) bucket(piece string) int32 {
 	for i := range len(piece) {
 		hash = (hash ^ uint32(piece[i])) * 16777619
 	}
-	return int32(len(v.ids)) + int32(hash%uint32(v.buckets))
+	return int32(v.ids.Len()) + int32(hash%uint32(v.buckets))
 }

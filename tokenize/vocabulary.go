@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/dialsieve/dialsieve/internal/wordtable"
 )
 
 // The first two ids of every vocabulary that dialsieve makes.
@@ -17,7 +19,7 @@ const reserved = "<pad>\n<unk>\n"
 // Vocabulary numbers tokens. It does not change once made.
 type Vocabulary struct {
 	lines   string
-	ids     map[string]int32
+	ids     *wordtable.Table[int32]
 	unknown int32
 	buckets int
 }
@@ -32,14 +34,14 @@ func NewVocabulary(tokens []string) (*Vocabulary, error) {
 
 // ParseVocabulary reads the form that [Vocabulary.String] writes.
 func ParseVocabulary(lines string) (*Vocabulary, error) {
-	v := &Vocabulary{lines: lines, unknown: UnknownID, ids: make(map[string]int32, strings.Count(lines, "\n"))}
+	v := &Vocabulary{lines: lines, unknown: UnknownID, ids: wordtable.New[int32](1 + strings.Count(lines, "\n"))}
 	for line := range strings.Lines(lines) {
-		token, id := strings.TrimRight(line, "\r\n"), len(v.ids)
-		if v.ids[token] = int32(id); len(v.ids) == id || token == "" {
+		token, id := strings.TrimRight(line, "\r\n"), v.ids.Len()
+		if token == "" || !v.ids.Add(token, int32(id)) {
 			return nil, fmt.Errorf("vocabulary line %d: %q is empty or repeated", id+1, token)
 		}
 	}
-	if len(v.ids) <= UnknownID {
+	if v.ids.Len() <= UnknownID {
 		return nil, errors.New("a vocabulary starts with two lines, for padding and for unknown tokens")
 	}
 	return v, nil
@@ -49,19 +51,16 @@ func ParseVocabulary(lines string) (*Vocabulary, error) {
 func (v *Vocabulary) String() string { return v.lines }
 
 // Len returns the number of ids, those of any buckets included.
-func (v *Vocabulary) Len() int { return len(v.ids) + v.buckets }
+func (v *Vocabulary) Len() int { return v.ids.Len() + v.buckets }
 
 // ID returns a token's id, if it has one.
-func (v *Vocabulary) ID(token string) (id int32, ok bool) {
-	id, ok = v.ids[token]
-	return id, ok
-}
+func (v *Vocabulary) ID(token string) (id int32, ok bool) { return v.ids.Get(token) }
 
 // Tokens lists the tokens by id.
 func (v *Vocabulary) Tokens() []string {
-	tokens := make([]string, len(v.ids))
-	for token, id := range v.ids {
-		tokens[id] = token
+	tokens := make([]string, 0, v.ids.Len())
+	for line := range strings.Lines(v.lines) {
+		tokens = append(tokens, strings.TrimRight(line, "\r\n"))
 	}
 	return tokens
 }
@@ -76,7 +75,7 @@ func (v *Vocabulary) WithUnknown(id int32) *Vocabulary {
 // AppendIDs appends the id of each token to dst, or the spelling of one that has none.
 func (v *Vocabulary) AppendIDs(dst []int32, tokens *Tokens) []int32 {
 	for i := range tokens.Len() {
-		if id, ok := v.ids[string(tokens.At(i))]; ok {
+		if id, ok := v.ids.Get(borrow(tokens.At(i))); ok {
 			dst = append(dst, id)
 		} else {
 			dst = v.AppendSpelling(dst, borrow(tokens.At(i)))

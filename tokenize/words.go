@@ -195,7 +195,7 @@ func (s *scanner) appendWord(word string) {
 		// Amid Korean or Chinese, "b" or "xx" is a transcriber's mark or mask.
 	default:
 		if s.appendStem(word); s.known != nil {
-			if _, ok := s.known.ids[string(s.out.text[start:])]; !ok {
+			if _, ok := s.known.ID(borrow(s.out.text[start:])); !ok {
 				clear(s.out.text[start:])
 				if s.out.text = s.out.text[:start]; s.mend(word, false) {
 					return

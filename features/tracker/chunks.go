@@ -1,6 +1,10 @@
 package tracker
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/dialsieve/dialsieve/internal/hugepage"
+)
 
 const chunkEntries = 256
 
@@ -22,8 +26,7 @@ func (c *chunks) take() (taken *chunk) {
 		return taken
 	}
 	if len(c.slab) == 0 {
-		c.slab = make([]chunk, min(max(1, c.made), 2048))
-		preferHugePages(c.slab)
+		c.slab = hugepage.Make[chunk](min(max(1, c.made), 2048))
 		c.made += len(c.slab)
 	}
 	taken, c.slab = &c.slab[0], c.slab[1:]

@@ -1,6 +1,10 @@
 package kernel
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/dialsieve/dialsieve/internal/hugepage"
+)
 
 // Matrix is a row-major view of floats. Row i starts at Data[i*Stride].
 type Matrix struct {
@@ -10,13 +14,13 @@ type Matrix struct {
 
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(rows, cols int) Matrix {
-	return Matrix{Data: make([]float32, rows*cols), Rows: rows, Cols: cols, Stride: cols}
+	return Matrix{Data: hugepage.Make[float32](rows * cols), Rows: rows, Cols: cols, Stride: cols}
 }
 
 const cacheLine = 16 // floats
 
 func alignedFloats(n int) []float32 {
-	data := make([]float32, n+cacheLine)
+	data := hugepage.Make[float32](n + cacheLine)
 	return data[-int(uintptr(unsafe.Pointer(&data[0]))/4)&(cacheLine-1):][:n]
 }
 

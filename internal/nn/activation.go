@@ -14,6 +14,8 @@ type activation struct {
 	// backward finds the slope from the output or, with slopeAtInput, from the input.
 	backward     func(dx, dy, at []float32)
 	slopeAtInput bool
+	// rising means that a greater input never gives a smaller output, even after rounding.
+	rising bool
 }
 
 func operator(kind string) func(Symbol) Symbol {
@@ -22,7 +24,7 @@ func operator(kind string) func(Symbol) Symbol {
 
 // ReLU returns the layer max(x, 0).
 func ReLU() Layer {
-	return &activation{export: operator("Relu"), forward: kernel.ReLU, backward: kernel.ReLUGrad}
+	return &activation{export: operator("Relu"), forward: kernel.ReLU, backward: kernel.ReLUGrad, rising: true}
 }
 
 // Tanh returns the layer tanh(x).

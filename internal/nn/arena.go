@@ -1,5 +1,7 @@
 package nn
 
+import "github.com/dialsieve/dialsieve/internal/hugepage"
+
 // arena hands out slices from blocks that it keeps, so that a warm Pass allocates nothing.
 type arena[T float32 | int32 | Tensor | *Tensor] struct {
 	blocks [][]T
@@ -13,7 +15,7 @@ func (a *arena[T]) take(n int) []T {
 	for n > len(a.free) {
 		if a.next == len(a.blocks) {
 			// Doubling keeps the blocks few, however the sizes asked for vary.
-			a.blocks = append(a.blocks, make([]T, max(2*n, a.size, 64)))
+			a.blocks = append(a.blocks, hugepage.Make[T](max(2*n, a.size, 64)))
 			a.size += len(a.blocks[a.next])
 		}
 		a.free, a.next = a.blocks[a.next], a.next+1

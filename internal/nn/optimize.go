@@ -46,6 +46,14 @@ func (o optimizer) each(layers []Layer) (fast []Layer) {
 func (o optimizer) sequence(layers Sequence) Sequence {
 	layers = slices.DeleteFunc(slices.Clone(layers), func(l Layer) bool { _, ok := l.(dropout); return ok })
 	for i := range len(layers) - 1 {
+		// Such an activation gives the same after a maximum, where it has less to do.
+		if a, ok := layers[i].(*activation); ok && a.rising {
+			if _, pools := layers[i+1].(maxPool); pools {
+				layers[i], layers[i+1] = layers[i+1], layers[i]
+			}
+		}
+	}
+	for i := range len(layers) - 1 {
 		if folded := o.fold(layers[i], layers[i+1]); folded != nil {
 			return slices.Concat(o.each(layers[:i]), Sequence{folded}, o.each(layers[i+2:]))
 		}
