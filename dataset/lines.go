@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dialsieve/dialsieve/internal/textfile"
@@ -42,12 +43,7 @@ func newLineReader(r io.Reader, encoding string) (*lineReader, error) {
 func newLineSplitter() bufio.SplitFunc {
 	searched := 0
 	return func(data []byte, atEOF bool) (int, []byte, error) {
-		end := bytes.IndexAny(data[searched:], "\r\n")
-		if end < 0 {
-			end = len(data)
-		} else {
-			end += searched
-		}
+		end := searched + lineEnd(data[searched:])
 		rest := string(data[end:min(end+2, len(data))])
 		if len(data) == 0 || (!atEOF && (rest == "" || rest == "\r")) {
 			searched = end
@@ -59,6 +55,19 @@ func newLineSplitter() bufio.SplitFunc {
 		}
 		return min(end+1, len(data)), data[:end], nil
 	}
+}
+
+// lineEnd returns the place of the first CR or LF, or else the length. It takes a stretch at
+// a time, so that a file with only one of the two is not searched far for the other.
+func lineEnd(data []byte) (end int) {
+	for stretch := range slices.Chunk(data, 512) {
+		line, _, hasLF := bytes.Cut(stretch, []byte("\n"))
+		line, _, hasCR := bytes.Cut(line, []byte("\r"))
+		if end += len(line); hasLF || hasCR {
+			break
+		}
+	}
+	return end
 }
 
 // next returns the next line whether or not its text is valid, or io.EOF.

@@ -123,7 +123,7 @@ func open(r io.Reader, name string, names columnNames, o Options) (nextRow, erro
 	}
 	switch plain(format) {
 	case JSONLines:
-		return func() (Row, error) { return nextJSON(in, names) }, nil
+		return (&jsonLines{in: in, names: names}).next, nil
 	case Table, "tsv":
 		return openTable(in, names)
 	case Lines:

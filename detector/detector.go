@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"unicode/utf8"
+	"unique"
 
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
@@ -199,6 +200,6 @@ func (d *Detector) result(info registry.Info, p registry.Probabilities, err erro
 		thresholds = info.Thresholds
 	}
 	r := verdict(p, thresholds)
-	r.Language, r.Model = info.Language, info.Name+"@"+info.Version
+	r.Language, r.Model = info.Language, unique.Make(info.Name+"@"+info.Version).Value() // This spares an allocation.
 	return d.capped(r), nil
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -32,7 +33,7 @@ func appendNormalized(dst []byte, text string) []byte {
 		dst = appendFoldedASCII(dst, text)
 	} else {
 		// Invisible characters go first, because they would keep a letter and its accent apart.
-		dst = appendFolded(dst, norm.NFKC.String(unmask(joinJamo(strings.Map(visible.At, text)))))
+		dst = appendComposed(dst, unmask(joinJamo(strings.Map(visible.At, text))))
 	}
 	if last := len(dst) - 1; last >= start && dst[last] == ' ' {
 		dst[last], dst = 0, dst[:last]
@@ -46,15 +47,31 @@ func appendNormalized(dst []byte, text string) []byte {
 	return dst
 }
 
-// appendFolded drops each space that starts the text or follows another.
-func appendFolded(dst []byte, text string) []byte {
-	last := ' '
+var composers = sync.Pool{New: func() any { return new(norm.Iter) }}
+
+// appendComposed appends the text in NFKC, folded. The library's other ways to do so allocate.
+func appendComposed(dst []byte, text string) []byte {
+	composed := norm.NFKC.QuickSpanString(text)
+	dst, last := appendFolded(dst, text[:composed], ' ')
+	if composed < len(text) {
+		segments := composers.Get().(*norm.Iter)
+		for segments.InitString(norm.NFKC, text[composed:]); !segments.Done(); {
+			dst, last = appendFolded(dst, borrow(segments.Next()), last)
+		}
+		*segments = norm.Iter{} // The text is not ours to keep.
+		composers.Put(segments)
+	}
+	return dst
+}
+
+// appendFolded drops each space that follows another. It takes and returns the last character so far.
+func appendFolded(dst []byte, text string, last rune) ([]byte, rune) {
 	for _, r := range text {
 		if r = fold(r); r > ' ' || (r == ' ' && last != ' ') {
 			dst, last = utf8.AppendRune(dst, r), r
 		}
 	}
-	return dst
+	return dst, last
 }
 
 // appendFoldedASCII is appendFolded without a branch to mispredict at the end of each word.

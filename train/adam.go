@@ -28,7 +28,11 @@ type adam struct {
 	spare chan *gradient
 }
 
-type block struct{ param, first, rows int }
+type block struct {
+	param, first, rows int
+	// gathered is the gradient of a batch that is learned in several rounds.
+	gathered *gradient
+}
 
 // gradient is a block's. It is all zeros between uses.
 type gradient struct {
@@ -54,8 +58,8 @@ func newAdam(params []*nn.Param, s *state, settings Settings) *adam {
 		} else if w.Large() {
 			rows = 384
 		}
-		for first := 0; first < w.Rows && (!w.Lookup || !settings.FreezeEmbeddings); first += rows {
-			a.blocks = append(a.blocks, block{i, first, min(rows, w.Rows-first)})
+		for first := 0; first < w.Rows && !w.Frozen; first += rows {
+			a.blocks = append(a.blocks, block{param: i, first: first, rows: min(rows, w.Rows-first)})
 		}
 		largest = max(largest, min(rows, w.Rows)*w.Cols)
 	}
@@ -66,16 +70,38 @@ func newAdam(params []*nn.Param, s *state, settings Settings) *adam {
 	return a
 }
 
+// add adds the passes' gradient of one block, and returns the sum.
+func (g *gradient) add(passes []*nn.Pass, w *nn.Param, b *block) kernel.Matrix {
+	sum := kernel.Matrix{Data: g.values[:b.rows*w.Cols], Rows: b.rows, Cols: w.Cols, Stride: w.Cols}
+	for _, p := range passes {
+		p.AddGradient(w, b.first, sum, g.touched)
+	}
+	return sum
+}
+
+// gather keeps the passes' gradients for the next update.
+func (a *adam) gather(passes []*nn.Pass) {
+	parallel.For(len(a.blocks), func(i int) {
+		b := &a.blocks[i]
+		w := a.params[b.param]
+		if b.gathered == nil {
+			b.gathered = &gradient{make([]float32, b.rows*w.Cols), make([]bool, b.rows)}
+		}
+		b.gathered.add(passes, w, b)
+	})
+}
+
+// update takes a step by the passes' gradients, and any that were gathered.
 func (a *adam) update(passes []*nn.Pass) {
 	a.Steps++
 	parallel.For(len(a.blocks), func(i int) {
-		b, g := a.blocks[i], <-a.spare
-		defer func() { a.spare <- g }()
-		w := a.params[b.param]
-		grad := kernel.Matrix{Data: g.values[:b.rows*w.Cols], Rows: b.rows, Cols: w.Cols, Stride: w.Cols}
-		for _, p := range passes {
-			p.AddGradient(w, b.first, grad, g.touched)
+		b := &a.blocks[i]
+		w, g := a.params[b.param], b.gathered
+		if g == nil {
+			g = <-a.spare
+			defer func() { a.spare <- g }()
 		}
+		grad := g.add(passes, w, b)
 		rate, keep := a.pace(w)
 		move := func(row int, grad []float32) {
 			from, to := row*w.Cols, row*w.Cols+len(grad)

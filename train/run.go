@@ -55,6 +55,9 @@ func newState(params []*nn.Param) *state {
 
 func newRun(network nn.Layer, data *corpus, o Options) *run {
 	params := slices.DeleteFunc(network.Params(), func(w *nn.Param) bool { return w.Frozen })
+	if o.FreezeEmbeddings {
+		params[0].Frozen = true // It stays in the state, since it is learned before the first epoch.
+	}
 	r := &run{state: *newState(params), Options: o, network: network, params: params, data: data}
 	r.stepper = newStepper(network, data.reading, newAdam(r.params, &r.state, o.Settings))
 	return r

@@ -71,11 +71,17 @@ func (s *stepper) step(examples []example, rng *rand.Rand) {
 	for range examples {
 		s.seeds = append(s.seeds, rng.Uint64())
 	}
-	bounds := evenShares(examples, len(s.passes))
-	parallel.For(len(bounds)-1, func(i int) {
-		s.learn(i, examples[bounds[i]:bounds[i+1]], s.seeds[bounds[i]:], float64(len(examples)))
-	})
-	s.adam.update(s.passes[:len(bounds)-1])
+	for bounds := evenShares(examples, len(s.passes)); len(bounds) > 1; {
+		round := s.passes[:min(len(s.passes), len(bounds)-1)]
+		parallel.For(len(round), func(i int) {
+			s.learn(i, examples[bounds[i]:bounds[i+1]], s.seeds[bounds[i]:], float64(len(examples)))
+		})
+		if bounds = bounds[len(round):]; len(bounds) > 1 {
+			s.adam.gather(round)
+		} else {
+			s.adam.update(round)
+		}
+	}
 }
 
 // learn runs one core's share forward and back.
@@ -101,12 +107,16 @@ func (s *stepper) learn(core int, examples []example, seeds []uint64, batchSize 
 	pass.Backward()
 }
 
-// evenShares cuts examples into at most n runs with about as many tokens each, and returns their bounds.
-func evenShares(examples []example, n int) []int {
+// tokensAtOnce keeps what a core's pass writes within the cache.
+const tokensAtOnce = 2048
+
+// evenShares cuts examples into runs with about as many tokens each, for whole rounds of the cores, and returns their bounds.
+func evenShares(examples []example, cores int) []int {
 	bounds, done, tokens := []int{0}, 0, 0
 	for _, e := range examples {
 		tokens += len(e.ids)
 	}
+	n := cores * (1 + tokens/(cores*tokensAtOnce))
 	for i, e := range examples {
 		if i > 0 && len(bounds) < n && (done+len(e.ids)/2)*n >= tokens*len(bounds) {
 			bounds = append(bounds, i)

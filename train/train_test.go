@@ -259,10 +259,11 @@ func TestBlockingHasToBeEarned(t *testing.T) {
 
 // BenchmarkTraining times one row, in whole steps on batches of 64 of the usual length.
 func BenchmarkTraining(b *testing.B) {
-	for name, length := range map[string]int{"cnn-bigru": 24, "att-cnn-bilstm": 600, "lmhacl": 64} {
+	for name, length := range map[string]int{"cnn-bigru": 24, "att-cnn-bilstm": 600, "att-cnn-bilstm-tuned": 600, "lmhacl": 64} {
 		b.Run(name, func(b *testing.B) {
 			rng := rand.New(rand.NewPCG(1, 1))
-			network, err := arch.Spec{Name: name}.Build(8000, 2)
+			frozen := name == "att-cnn-bilstm" // as its paper has it
+			network, err := arch.Spec{Name: strings.TrimSuffix(name, "-tuned")}.Build(8000, 2)
 			require.NoError(b, err)
 			nn.Randomize(network, rng)
 			batch := make([]example, 64)
@@ -272,7 +273,7 @@ func BenchmarkTraining(b *testing.B) {
 					batch[i].ids = append(batch[i].ids, rng.Int32N(8000))
 				}
 			}
-			r := newRun(network, &corpus{reading: reading{fold.Reading{Window: length}, length}}, Options{Settings: Settings{LearningRate: 1e-5}})
+			r := newRun(network, &corpus{reading: reading{fold.Reading{Window: length}, length}}, Options{Settings: Settings{LearningRate: 1e-5, FreezeEmbeddings: frozen}})
 			for range 3 { // The scratch space grows to its size.
 				r.stepper.step(batch, rng)
 			}

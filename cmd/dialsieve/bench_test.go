@@ -1,10 +1,12 @@
 package main
 
 import (
-	"flag"
+	"encoding/csv"
+	"encoding/json"
 	"io"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -14,28 +16,37 @@ import (
 	"github.com/dialsieve/dialsieve/internal/fixture"
 )
 
-var recordFile = flag.String("records", "", "a file of call records for BenchmarkCDR")
-
-func BenchmarkCDR(b *testing.B) {
-	if *recordFile == "" {
-		b.Skip("this needs -records FILE")
-	}
-	for b.Loop() {
-		require.Zero(b, run(b.Context(), []string{"cdr", "--top", "20", *recordFile}, nil, io.Discard, io.Discard))
-	}
+// timeFile reports the time for one row.
+func timeFile(b *testing.B, name, content string, args ...string) {
+	cores := runtime.GOMAXPROCS(0) // Run sets its own.
+	b.Run(name, func(b *testing.B) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		for b.Loop() {
+			require.Zero(b, run(b.Context(), append(args, "--json"), strings.NewReader(content), io.Discard, io.Discard))
+		}
+		b.ReportMetric(float64(b.Elapsed())/float64(b.N*strings.Count(content, "\n")), "ns/op")
+	})
 }
 
-// BenchmarkSMSFile times one line of a plain file, from reading it to its JSON.
-func BenchmarkSMSFile(b *testing.B) {
-	var file strings.Builder
-	texts := fixture.Texts(b, slices.Repeat([]string{scam}, 2000))
-	for _, text := range slices.Repeat(texts, 5) {
-		file.WriteString(strings.Join(strings.Fields(text), " ") + "\n")
+func BenchmarkFile(b *testing.B) {
+	var lines, objects, table, records strings.Builder
+	cells := csv.NewWriter(&table)
+	require.NoError(b, cells.Write([]string{"id", "text"}))
+	for _, text := range slices.Repeat(fixture.Texts(b, slices.Repeat([]string{scam}, 2000)), 20) {
+		text = strings.Join(strings.Fields(text), " ")
+		lines.WriteString(text + "\n")
+		require.NoError(b, json.NewEncoder(&objects).Encode(map[string]string{"id": "1", "text": text}))
+		require.NoError(b, cells.Write([]string{"1", text}))
 	}
-	for b.Loop() {
-		require.Zero(b, run(b.Context(), []string{"sms", "--json", "--format", "lines"}, strings.NewReader(file.String()), io.Discard, io.Discard))
-	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N*5*len(texts)), "ns/op")
+	cells.Flush()
+	timeFile(b, "sms/lines", lines.String(), "sms", "--format", "lines")
+	timeFile(b, "sms/jsonl", objects.String(), "sms")
+	timeFile(b, "sms/csv", table.String(), "sms")
+	timeFile(b, "call", strings.Repeat(fixture.Calls["ko"].Scam+"\n"+fixture.Calls["zh"].Honest+"\n", 1000), "call")
+	require.Zero(b, run(b.Context(), []string{"simulate", "--honest-callers", "50000"}, nil, &records, io.Discard))
+	timeFile(b, "cdr", records.String(), "cdr", "-")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	timeFile(b, "sms/jsonl/2core", objects.String(), "sms")
 }
 
 // BenchmarkStart times a process from its start to its exit, with one verdict.

@@ -82,7 +82,9 @@ func (f *judgeFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	out := newVerdictWriter(cmd, f.asJSON, judge)
 	if len(args) == 1 {
-		out.write([]item{{Row: dataset.Row{Text: args[0]}}})
+		only := []item{{Row: dataset.Row{Text: args[0]}}}
+		judge(only)
+		out.write(only)
 		return out.finish()
 	}
 	return readFile(cmd, f.path, func(r io.Reader) error { return out.judgeFile(r, f.path, f.input.Options) })

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -57,18 +58,22 @@ func newVerdictWriter(cmd *cobra.Command, asJSON bool, judge func([]item)) *verd
 	return w
 }
 
+// judgeFile reads one batch and writes another while it judges the one between them.
 func (w *verdictWriter) judgeFile(r io.Reader, path string, o dataset.Options) error {
+	var writing sync.WaitGroup
 	for items, err := range batchesOf(r, path, o) {
-		if w.write(items); cmp.Or(w.err, err) != nil {
+		w.judge(items)
+		if writing.Wait(); cmp.Or(w.err, err) != nil {
 			return cmp.Or(w.err, err)
 		}
+		writing.Go(func() { w.write(items) })
 	}
+	writing.Wait()
 	return w.finish()
 }
 
 // write sends its lines out at once, since more rows may be long in coming.
 func (w *verdictWriter) write(items []item) {
-	w.judge(items)
 	for i := range items {
 		w.writeOne(items[i].Row, &items[i].verdict, items[i].err)
 	}

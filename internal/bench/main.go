@@ -2,7 +2,9 @@
 //
 // From the root of the clone:
 //
-//	go run ./internal/bench -texts corpus/en-sms/test.jsonl -networks 'python peers/networks.py'
+//	go run ./internal/bench -texts corpus/en-sms/test.jsonl -peer 'python peers/networks.py'
+//
+// BERT's rows need DIALSIEVE_BERT, and the pool's DIALSIEVE_ONNXRUNTIME.
 package main
 
 import (
@@ -18,101 +20,107 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/dialsieve/dialsieve/dataset"
 )
 
 var (
 	texts    = flag.String("texts", "", "a file of English messages, in place of the benchmarks' own")
-	networks = flag.String("networks", "", "the command that times the papers' networks in ONNX Runtime and PyTorch")
 	fastText = flag.String("fasttext", "", "a model for the fasttext command, to time on -texts")
+	rounds   = flag.Int("rounds", 3, "how often each side is timed, in turn. The best time stands")
+	only     = flag.String("only", "", "run only the suites whose packages match this pattern")
 )
 
-// suites gives each package's benchmarks, and whether they take -texts.
-var suites = []struct {
+type suite struct {
 	path, pattern string
 	takesTexts    bool
-}{
-	{"./models/ensms", ".", true}, {"./cmd/dialsieve", "SMSFile|Start", true}, {"./models/all", ".", true},
-	{"./models/arch", ".", false}, {"./train", "Training", false}, {"./internal/bert", ".", false}, {"./session", ".", true},
+	// withoutAVX512 switches that off, for our side alone.
+	withoutAVX512 bool
 }
+
+var suites = []suite{
+	{path: "./models/ensms", pattern: ".", takesTexts: true},
+	{path: "./cmd/dialsieve", pattern: ".", takesTexts: true},
+	{path: "./models/all", pattern: "Detect|Worst|Latency|Live|Explain|Export", takesTexts: true},
+	{path: "./models/all", pattern: "Resident"},
+	{path: "./models/arch", pattern: "."},
+	{path: "./internal/bert", pattern: "."},
+	{path: "./models/arch", pattern: "Network/./float32", withoutAVX512: true},
+	{path: "./internal/bert", pattern: "Network/./float32", withoutAVX512: true},
+	{path: "./train", pattern: "Training"},
+	{path: "./session", pattern: ".", takesTexts: true},
+}
+
+// figures has nanoseconds, or megabytes, by a benchmark's name.
+type figures map[string]float64
+
+func (f figures) keepLeast(name string, value float64) { f[name] = min(value, cmp.Or(f[name], value)) }
+
+const avx2 = ", AVX2"
 
 func main() {
+	var commands []string
+	flag.Func("peer", "a command that times networks in ONNX Runtime and PyTorch. It may be repeated", func(peer string) error {
+		commands = append(commands, peer)
+		return nil
+	})
 	flag.Parse()
-	peers := map[string]float64{}
-	timeNetworks(peers)
-	timeFastText(peers)
-	fmt.Println("| Benchmark | dialsieve | Peer | Ratio |\n| --- | --- | --- | --- |")
-	for _, suite := range suites {
-		args := []string{"go", "test", suite.path, "-run", "^$", "-bench", suite.pattern, "-benchtime", "300ms", "-count", "2"}
-		if *texts != "" && suite.takesTexts {
-			args = append(args, "-texts", must(filepath.Abs(*texts)))
+	ours, peers := figures{}, figures{}
+	for range *rounds {
+		for _, peer := range commands {
+			peers.timeNetworks(peer)
 		}
-		best := map[string]float64{}
-		for _, m := range regexp.MustCompile(`(?m)^Benchmark(\S+)\s+\d+\s+([\d.]+) ns/op`).FindAllStringSubmatch(output("", args...), -1) {
-			best[m[1]] = min(number(m[2]), cmp.Or(best[m[1]], number(m[2])))
-		}
-		for _, name := range slices.Sorted(maps.Keys(best)) {
-			peer, ratio := "", ""
-			if theirs, ok := peers[strings.Replace(name, "int8", "float32", 1)]; ok {
-				peer, ratio = show(theirs), fmt.Sprintf("%.1f", theirs/best[name])
+		peers.timeFastText()
+		for _, s := range suites {
+			if regexp.MustCompile(*only).MatchString(s.path) {
+				s.run(ours)
 			}
-			fmt.Printf("| %s | %s | %s | %s |\n", name, show(best[name]), peer, ratio)
 		}
 	}
+	peers.pairUp(ours)
+	fmt.Println("| Benchmark | dialsieve | Peer | Ratio |\n| --- | --- | --- | --- |")
+	for _, name := range slices.Sorted(maps.Keys(ours)) {
+		peer, ratio := "", ""
+		if theirs := peers[strings.NewReplacer("int8", "float32", avx2, "", "-tuned", "").Replace(name)]; theirs > 0 {
+			peer, ratio = show(name, theirs), fmt.Sprintf("%.2f", theirs/ours[name])
+		}
+		fmt.Printf("| %s | %s | %s | %s |\n", name, show(name, ours[name]), peer, ratio)
+	}
 }
 
-// timeNetworks sets nanoseconds under the names of our benchmarks.
-func timeNetworks(peers map[string]float64) {
-	if *networks == "" {
-		return
+func (s suite) run(into figures) {
+	cmd, suffix := command("go", "test", s.path, "-run", "^$", "-bench", s.pattern, "-benchtime", "300ms"), ""
+	if *texts != "" && s.takesTexts {
+		cmd.Args = append(cmd.Args, "-texts", must(filepath.Abs(*texts)))
 	}
-	line := regexp.MustCompile(`(?m)^(\S+) +\d+ tokens +one +(\S+) us +batched +(\S+) us +train +(\d+) /s`)
-	for _, m := range line.FindAllStringSubmatch(output("", strings.Fields(*networks)...), -1) {
-		peers["Network/"+m[1]+"/float32/one"], peers["Network/"+m[1]+"/float32/batched"] = 1e3*number(m[2]), 1e3*number(m[3])
-		peers["Training/"+m[1]] = 1e9 / number(m[4])
+	if s.withoutAVX512 {
+		cmd.Env, suffix = append(cmd.Env, "GODEBUG=cpu.avx512f=off"), avx2
 	}
-	// These leave out the peer's tokenising, which favours it. A 4 KiB call has about the networks' 600 tokens.
-	peers["DetectSMS"] = peers["Network/cnn-bigru/float32/one"]
-	peers["DetectCall/ko/talk/4KiB"] = peers["Network/att-cnn-bilstm/float32/one"]
-	peers["DetectCall/zh/talk/4KiB"] = peers["Network/att-cnn-bilstm/float32/one"]
+	for _, m := range regexp.MustCompile(`(?m)^Benchmark(\S+)\s+\d+\s+([\d.]+) (ns/op|MB)`).FindAllStringSubmatch(output(cmd), -1) {
+		into.keepLeast(m[1]+suffix, number(m[2]))
+	}
 }
 
-// timeFastText leaves out the time that it takes to load.
-func timeFastText(peers map[string]float64) {
-	if *fastText == "" {
-		return
-	}
-	const repeats = 50
-	var lines strings.Builder
-	for row, err := range dataset.Read(must(os.Open(*texts)), *texts, dataset.Options{}) {
-		lines.WriteString(strings.ToLower(strings.Join(strings.Fields(must(row, err).Text), " ")) + "\n")
-	}
-	predict := func(input string) time.Duration {
-		start := time.Now()
-		output(input, "fasttext", "predict-prob", *fastText, "-")
-		return time.Since(start)
-	}
-	loading := min(predict(""), predict(""))
-	peers["SMSFile"] = float64(predict(strings.Repeat(lines.String(), repeats))-loading) / float64(repeats*strings.Count(lines.String(), "\n"))
-}
-
-func output(input string, args ...string) string {
+func command(args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), "GOMAXPROCS=1", "ORT_DISABLE_TELEMETRY=1"), strings.NewReader(input), os.Stderr
+	cmd.Env, cmd.Stderr = append(os.Environ(), "GOMAXPROCS=1", "ORT_DISABLE_TELEMETRY=1"), os.Stderr
+	return cmd
+}
+
+func output(cmd *exec.Cmd) string {
 	out, err := cmd.Output()
 	if err != nil {
-		log.Fatalf("%s: %v\n%s", args, err, out)
+		log.Fatalf("%s: %v\n%s", cmd.Args, err, out)
 	}
 	return string(out)
 }
 
-func show(nanoseconds float64) string {
-	if nanoseconds < 1e6 {
-		return fmt.Sprintf("%.1f µs", nanoseconds/1e3)
+func show(name string, figure float64) string {
+	switch {
+	case name == "Resident":
+		return fmt.Sprintf("%.0f MB", figure)
+	case figure < 1e6:
+		return fmt.Sprintf("%.1f µs", figure/1e3)
 	}
-	return fmt.Sprintf("%.1f ms", nanoseconds/1e6)
+	return fmt.Sprintf("%.2f ms", figure/1e6)
 }
 
 func number(text string) float64 { return must(strconv.ParseFloat(text, 64)) }

@@ -13,6 +13,7 @@ import (
 	"github.com/dialsieve/dialsieve/internal/bert"
 	"github.com/dialsieve/dialsieve/internal/fixture"
 	"github.com/dialsieve/dialsieve/internal/nn"
+	"github.com/dialsieve/dialsieve/internal/nn/nntest"
 	"github.com/dialsieve/dialsieve/tokenize/wordpiece"
 )
 
@@ -58,19 +59,8 @@ func TestTheRealBERTAgreesWithTransformers(t *testing.T) {
 	assert.Less(t, widest, 1e-3)
 }
 
-func BenchmarkRealBERT(b *testing.B) {
-	network, tokenizer := loadReal(b)
-	var sequences [][]int32
-	for _, text := range fixture.Texts(b, []string{"আপনার অ্যাকাউন্ট সাময়িকভাবে স্থগিত আছে। চালু করতে এখনই পিন নম্বরটি পাঠান।"}) {
-		ids := bare(tokenizer.Encode(text))
-		sequences = append(sequences, ids[:min(126, len(ids))])
-	}
-	for precision, fast := range map[string]nn.Layer{"float32": nn.Optimize(network), "int8": nn.Quantize(network)} {
-		b.Run(precision, func(b *testing.B) {
-			var pass nn.Pass
-			for i := 0; b.Loop(); i++ {
-				pass.Infer(fast, sequences[i%len(sequences):][:1])
-			}
-		})
-	}
+// BenchmarkNetwork times an input of 36 tokens, which is a usual message.
+func BenchmarkNetwork(b *testing.B) {
+	network, _ := loadReal(b)
+	b.Run("bert", func(b *testing.B) { nntest.Time(b, network, 36-len([]string{wordpiece.Start, wordpiece.End})) })
 }

@@ -36,8 +36,11 @@ func (l *conv) Forward(p *Pass, x *Tensor) *Tensor {
 
 // backward finds the input's gradient by convolving the output's with the taps in reverse.
 func (l *conv) backward(p *Pass, x, y *Tensor, windows kernel.Matrix) {
-	dy, reversed, dx := l.spread(p, x, p.Grad(y)), p.matrix(l.width*y.Cols, x.Cols), p.matrix(windows.Rows, x.Cols)
-	l.addGradients(p, windows, dy.RowRange(l.ahead(), windows.Rows))
+	dy := l.spread(p, x, p.Grad(y))
+	if l.addGradients(p, windows, dy.RowRange(l.ahead(), windows.Rows)); x.constant {
+		return
+	}
+	reversed, dx := p.matrix(l.width*y.Cols, x.Cols), p.matrix(windows.Rows, x.Cols)
 	for tap := range l.width {
 		kernel.Transpose(reversed.RowRange((l.width-1-tap)*y.Cols, y.Cols), l.weight.RowRange(tap*x.Cols, x.Cols))
 	}
@@ -47,7 +50,10 @@ func (l *conv) backward(p *Pass, x, y *Tensor, windows kernel.Matrix) {
 
 // spread copies packed rows, with enough rows of zeros around each sequence.
 func (l *conv) spread(p *Pass, layout *Tensor, packed kernel.Matrix) kernel.Matrix {
-	m := p.zeros(packed.Rows+l.ahead()*(layout.sequences()+1), packed.Cols)
+	m := p.matrix(packed.Rows+l.ahead()*(layout.sequences()+1), packed.Cols)
+	for s, first := range layout.starts {
+		clear(m.Data[(int(first)+s*l.ahead())*m.Cols:][:l.ahead()*m.Cols])
+	}
 	l.eachSequence(layout, packed, m.RowRange(l.ahead(), m.Rows-l.ahead()), func(packed, spread []float32) { copy(spread, packed) })
 	return m
 }

@@ -24,7 +24,9 @@ func (l *dense) Forward(p *Pass, x *Tensor) *Tensor {
 	l.multiply(p, y.Matrix, x.Matrix)
 	if p.training() {
 		p.record(func() {
-			kernel.AddProductWithTransposed(p.Grad(x), p.Grad(y), l.weight.Matrix)
+			if !x.constant {
+				kernel.AddProductWithTransposed(p.Grad(x), p.Grad(y), l.weight.Matrix)
+			}
 			l.addGradients(p, x.Matrix, p.Grad(y))
 		})
 	}

@@ -23,24 +23,41 @@ func (l dropout) Forward(p *Pass, x *Tensor) *Tensor {
 	if !p.training() {
 		return x
 	}
-	mask := p.matrix(x.Rows, x.Cols)
-	for s := range x.sequences() {
+	y, maskRows := p.tensor(x.starts, x.Cols), x.Rows
+	if y.constant = x.constant; l.spatial {
+		maskRows = x.sequences()
+	}
+	masks := p.matrix(maskRows, x.Cols)
+	// each pairs the parts of two matrices with their part of the mask.
+	each := func(a, b kernel.Matrix, s int, visit func(a, b, mask []float32)) {
 		first, length := x.span(s)
-		var rng rand.PCG
-		rng.Seed(p.seeds[s], uint64(len(p.tape))) // The place on the tape tells one dropout layer from another.
 		if !l.spatial {
-			l.fill(mask.Data[first*x.Cols:][:length*x.Cols], &rng)
-			continue
+			from, to := first*x.Cols, (first+length)*x.Cols
+			visit(a.Data[from:to], b.Data[from:to], masks.Data[from:to])
+			return
 		}
-		l.fill(mask.Row(first), &rng)
-		for row := first + 1; row < first+length; row++ {
-			copy(mask.Row(row), mask.Row(first))
+		for row := first; row < first+length; row++ {
+			visit(a.Row(row), b.Row(row), masks.Row(s))
 		}
 	}
-	y := p.tensor(x.starts, x.Cols)
-	clear(y.Data)
-	kernel.AddProduct(y.Data, x.Data, mask.Data)
-	p.record(func() { kernel.AddProduct(p.Grad(x).Data, p.Grad(y).Data, mask.Data) })
+	for s := range x.sequences() {
+		var rng rand.PCG
+		rng.Seed(p.seeds[s], uint64(len(p.tape))) // The place on the tape tells one dropout layer from another.
+		if first, length := x.span(s); l.spatial {
+			l.fill(masks.Row(s), &rng)
+		} else {
+			l.fill(masks.Data[first*x.Cols:][:length*x.Cols], &rng)
+		}
+		each(y.Matrix, x.Matrix, s, func(y, x, mask []float32) {
+			clear(y)
+			kernel.AddProduct(y, x, mask)
+		})
+	}
+	p.record(func() {
+		for s := 0; s < x.sequences() && !x.constant; s++ {
+			each(p.Grad(x), p.Grad(y), s, kernel.AddProduct)
+		}
+	})
 	return y
 }
 

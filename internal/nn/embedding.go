@@ -21,8 +21,12 @@ func (l *embedding) Forward(p *Pass, x *Tensor) *Tensor {
 	for i, id := range x.ids {
 		copy(y.Row(i), l.table.Row(int(id)))
 	}
-	if p.training() {
-		p.record(func() { p.terms = append(p.terms, term{param: l.table, ids: x.ids, dy: p.Grad(y)}) })
+	if y.constant = l.table.Frozen; p.training() {
+		p.record(func() {
+			if !y.constant {
+				p.terms = append(p.terms, term{param: l.table, ids: x.ids, dy: p.Grad(y)})
+			}
+		})
 	}
 	return y
 }
@@ -50,7 +54,7 @@ func (l positions) Forward(p *Pass, x *Tensor) *Tensor {
 	}
 	y := l.Layer.Forward(p, places)
 	kernel.Add(y.Data, x.Data)
-	if p.training() {
+	if y.constant = y.constant && x.constant; p.training() {
 		p.record(func() { kernel.Add(p.Grad(x).Data, p.Grad(y).Data) })
 	}
 	return y

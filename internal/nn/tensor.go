@@ -11,6 +11,8 @@ type Tensor struct {
 	// ids stands in for the Matrix in a network's input.
 	ids  []int32
 	grad kernel.Matrix
+	// constant means that nothing is learned before it, so its gradient is not needed.
+	constant bool
 }
 
 func (t *Tensor) sequences() int { return len(t.starts) - 1 }

@@ -17,6 +17,7 @@ func AppendValues(dst []int32, figures []float32) []int32 {
 
 func (values) Forward(p *Pass, x *Tensor) *Tensor {
 	y := p.summary(x, x.Rows/x.sequences())
+	y.constant = true
 	for i, bits := range x.ids {
 		y.Data[i] = math.Float32frombits(uint32(bits))
 	}

@@ -3,8 +3,11 @@ package all
 import (
 	"context"
 	"fmt"
+	"os"
+	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +26,9 @@ import (
 const (
 	englishMessage = "Your order 4417 is out for delivery and should arrive by 6pm. Track it at https://shop.example.com/t/4417"
 	banglaMessage  = "আপনার অর্ডারটি আজ বিকেলের মধ্যে পৌঁছে যাবে। প্রয়োজনে ১৬২৪৭ নম্বরে যোগাযোগ করুন।"
+	koreanMessage  = "주문하신 상품이 오늘 오후 6시까지 도착할 예정입니다. 부재 시 문 앞에 두고 가겠습니다."
+	chineseMessage = "您的包裹已到达小区门口的快递柜，请凭取件码4417在今晚十点前领取。"
+	englishTalk    = "good morning I would like to move my appointment to next week of course let me see what we have would Tuesday at ten suit you yes that is fine thank you "
 )
 
 func timeDetect(b *testing.B, name string, in detector.Input) {
@@ -36,13 +42,27 @@ func timeDetect(b *testing.B, name string, in detector.Input) {
 	})
 }
 
+// eachSize gives a quarter of a usual text, all of it, and ten times as much.
+func eachSize(usual string) map[string]string {
+	letters := []rune(usual)
+	return map[string]string{"small": string(letters[:len(letters)/4]), "tenfold": strings.Repeat(usual+" ", 10), "usual": usual}
+}
+
 func BenchmarkDetect(b *testing.B) {
-	for language, text := range map[string]string{"en": englishMessage, "bn": banglaMessage} {
-		timeDetect(b, language+"/small", detector.SMS{Text: strings.Join(strings.Fields(text)[:3], " ")})
-		timeDetect(b, language+"/usual", detector.SMS{Text: text})
-		timeDetect(b, language+"/tenfold", detector.SMS{Text: strings.Repeat(text+" ", 10)})
+	for key, folder := range map[registry.Key]string{{Language: "ko", Modality: registry.SMS}: "../kosms", {Language: "zh", Modality: registry.SMS}: "../zhsms"} {
+		models.Register(key, os.DirFS(folder), "bundle")
 	}
-	timeDetect(b, "profile", detector.Call{Profile: &features.Profile{Calls: 30, Outgoing: 20, Peers: 12, MeanSeconds: 70, MedianSeconds: 40}})
+	for language, usual := range map[string]string{"en": englishMessage, "bn": banglaMessage, "ko": koreanMessage, "zh": chineseMessage} {
+		for size, text := range eachSize(usual) {
+			timeDetect(b, language+"-sms/"+size, detector.SMS{Text: text})
+		}
+	}
+	for language, talk := range map[string]string{"en": englishTalk, "ko": fixture.Calls["ko"].Honest, "zh": fixture.Calls["zh"].Honest} {
+		for size, text := range eachSize(strings.Repeat(talk, 4096/len(talk))) {
+			timeDetect(b, language+"-call/"+size, detector.Call{Transcript: text})
+		}
+	}
+	timeDetect(b, "cdr", detector.Call{Profile: &features.Profile{Calls: 30, Outgoing: 20, Peers: 12, MeanSeconds: 70, MedianSeconds: 40}})
 }
 
 // BenchmarkWorstMessage repeats what makes each stage work hardest. Ten times the size should take ten times as long.
@@ -139,4 +159,23 @@ func BenchmarkLiveUpdate(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkResident gives the process's peak with every model loaded and used, so it is run by itself.
+func BenchmarkResident(b *testing.B) {
+	for b.Loop() {
+		require.NoError(b, detector.Warm(b.Context()))
+		detector.DetectAll(b.Context(), []detector.Input{
+			detector.SMS{Text: englishMessage}, detector.SMS{Text: banglaMessage}, detector.Call{Transcript: englishTalk},
+			detector.Call{Transcript: fixture.Calls["ko"].Scam}, detector.Call{Transcript: fixture.Calls["zh"].Scam},
+		})
+	}
+	status, err := os.ReadFile("/proc/self/status")
+	if err != nil {
+		b.Skip("this needs Linux")
+	}
+	kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	require.NoError(b, err)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(kilobytes*1024/1e6, "MB")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/x448/float16"
 
 	"github.com/dialsieve/dialsieve/internal/nn"
+	"github.com/dialsieve/dialsieve/internal/nn/nntest"
 )
 
 func TestCNNBiGRUHasThePapersSizes(t *testing.T) {
@@ -47,21 +48,7 @@ func BenchmarkNetwork(b *testing.B) {
 					w.Data[i] = float16.Fromfloat32(value).Float32() // as training leaves them
 				}
 			}
-			batch := make([][]int32, 16)
-			for i := range length * len(batch) {
-				batch[i%len(batch)] = append(batch[i%len(batch)], rng.Int32N(8000))
-			}
-			for precision, fast := range map[string]nn.Layer{"float32": nn.Optimize(network), "int8": nn.Quantize(network)} {
-				for how, inputs := range map[string][][]int32{"one": batch[:1], "batched": batch} {
-					b.Run(precision+"/"+how, func(b *testing.B) {
-						var p nn.Pass
-						for b.Loop() {
-							p.Infer(fast, inputs)
-						}
-						b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(inputs)), "ns/op")
-					})
-				}
-			}
+			nntest.Time(b, network, length)
 		})
 	}
 }
