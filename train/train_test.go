@@ -315,3 +315,17 @@ func TestThePromoWeightRaisesFraudAndKeepsTheRestInProportion(t *testing.T) {
 	assert.InDelta(t, plain.Promo/plain.Normal, weighted.Promo/weighted.Normal, 1e-9)
 	assert.InDelta(t, 1, weighted.Fraud+weighted.Normal+weighted.Promo, 1e-9)
 }
+
+func TestABatchInSeveralRoundsGivesTheSameBundleAsInOne(t *testing.T) {
+	o := quick()
+	o.BatchSize, o.Epochs = 512, 3
+	rows := fixture.Rows(1, 700, "normal", "fraud")
+	versionOn := func(cores int) string {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		result, err := Train(t.Context(), rows, o)
+		require.NoError(t, err)
+		return result.Model.Info().Version
+	}
+	require.Greater(t, o.BatchSize*5, tokensAtOnce, "a row has at least five tokens")
+	assert.Equal(t, versionOn(16), versionOn(1))
+}
