@@ -20,7 +20,7 @@ func (d *Detector) judgeCaller(ctx context.Context, profile *features.Profile) (
 	if err := cmp.Or(d.invalid, ctx.Err(), profile.Check()); err != nil {
 		return Result{}, err
 	}
-	model, err := d.model(ctx, callerKey)
+	model, err := d.Model(ctx, callerKey)
 	if err != nil {
 		return Result{}, err
 	}
@@ -64,6 +64,7 @@ func RankCallers(ctx context.Context, profiles []features.Profile) ([]Ranked, er
 // RankCallers judges profiles as DetectCall does, on all cores. The highest scores come first, and equal ones keep their order.
 func (d *Detector) RankCallers(ctx context.Context, profiles []features.Profile) ([]Ranked, error) {
 	const part = 1024
+	d = d.frozen() // Two models' scores cannot be ranked together.
 	type place struct {
 		score float64
 		from  int
@@ -72,7 +73,7 @@ func (d *Detector) RankCallers(ctx context.Context, profiles []features.Profile)
 	parallel.For(len(failures), func(n int) {
 		for i := n * part; i < min(len(profiles), (n+1)*part) && failures[n] == nil; i++ {
 			ranked[i].Profile = &profiles[i]
-			ranked[i].Result, failures[n] = d.judgeCaller(ctx, &profiles[i])
+			ranked[i].Result, failures[n] = d.observed(Event{Modality: registry.CDR}, func() (Result, error) { return d.judgeCaller(ctx, &profiles[i]) })
 			places[i] = place{ranked[i].Score, i}
 		}
 	})

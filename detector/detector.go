@@ -23,6 +23,7 @@ type Detector struct {
 	thresholds map[registry.Key]registry.Thresholds
 	maxAction  Action
 	lists      lists
+	hooks      []func(Event)
 	invalid    error
 }
 
@@ -59,6 +60,10 @@ func (d *Detector) Detect(ctx context.Context, in Input) (Result, error) {
 
 // DetectSMS judges a text message.
 func (d *Detector) DetectSMS(ctx context.Context, m SMS) (Result, error) {
+	return d.observed(Event{Modality: registry.SMS}, func() (Result, error) { return d.detectSMS(ctx, m) })
+}
+
+func (d *Detector) detectSMS(ctx context.Context, m SMS) (Result, error) {
 	req := request{registry.SMS, m.Text, m.Language}
 	if err := d.admit(ctx, req, MaxMessageBytes); err != nil {
 		return Result{}, err
@@ -105,7 +110,7 @@ func (d *Detector) run(ctx context.Context, e errand) (Result, error) {
 	if e.why != "" {
 		return unknown(e.why), nil
 	}
-	model, err := d.model(ctx, e.key)
+	model, err := d.Model(ctx, e.key)
 	if err != nil {
 		return Result{}, err
 	}
@@ -118,6 +123,14 @@ func (d *Detector) run(ctx context.Context, e errand) (Result, error) {
 
 // DetectCall judges a call. It is a live call that is fed once. Of a transcript and a profile, the worse verdict stands.
 func (d *Detector) DetectCall(ctx context.Context, c Call) (Result, error) {
+	e := Event{Modality: registry.Call}
+	if c.Profile != nil && c.Transcript == "" {
+		e.Modality = registry.CDR
+	}
+	return d.observed(e, func() (Result, error) { return d.detectCall(ctx, c) })
+}
+
+func (d *Detector) detectCall(ctx context.Context, c Call) (Result, error) {
 	if r, listed := d.listedCaller(c); listed {
 		return r, nil
 	}
@@ -139,9 +152,6 @@ func (d *Detector) DetectCall(ctx context.Context, c Call) (Result, error) {
 // Warm loads the models for the given keys, or all that are registered, so that the
 // first input does not wait for them and a damaged one is found at start-up.
 func (d *Detector) Warm(ctx context.Context, keys ...registry.Key) error {
-	if d.invalid != nil {
-		return d.invalid
-	}
 	if len(keys) == 0 {
 		keys = d.registry.Keys()
 	}
@@ -152,15 +162,25 @@ func (d *Detector) Warm(ctx context.Context, keys ...registry.Key) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if _, err := d.model(ctx, key); err != nil {
+		if _, err := d.Model(ctx, key); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// model returns the one for a key, ready to score.
-func (d *Detector) model(ctx context.Context, key registry.Key) (registry.Model, error) {
+// frozen returns a Detector that keeps today's models, whatever is swapped later.
+func (d *Detector) frozen() *Detector {
+	other := *d
+	other.registry = d.registry.Clone()
+	return &other
+}
+
+// Model returns the one that serves a key now, as the Detector's engine runs it.
+func (d *Detector) Model(ctx context.Context, key registry.Key) (registry.Model, error) {
+	if d.invalid != nil {
+		return nil, d.invalid
+	}
 	model, err := d.registry.Model(key)
 	if err == nil && d.engine != nil {
 		model, err = d.engine.Load(ctx, model)

@@ -48,10 +48,12 @@ func (d *Detector) Explain(ctx context.Context, in Input) (Explanation, error) {
 	if len(text) > MaxExplainedBytes {
 		return Explanation{}, fmt.Errorf("%w: %d bytes, and the limit for an explanation is %d", ErrTooLong, len(text), MaxExplainedBytes)
 	}
+	d = d.frozen()
 	r, err := d.Detect(ctx, in)
 	if err != nil || r.Language == "" {
 		return Explanation{Result: r}, err
 	}
+	d.hooks = nil // The samples are no verdicts.
 	words := wordsOf(text)
 	kept, weights := samplesOf(len(words))
 	odds, failures := make([]float64, len(kept)), make([]error, len(kept))

@@ -3,12 +3,19 @@ package detector
 import (
 	"context"
 	"sync"
+	"time"
+
+	"github.com/dialsieve/dialsieve/registry"
 )
 
 // LiveCall judges a call while it happens. Its memory is bounded, and an update's cost does not grow
-// with the call. An update that returns an error changes nothing. It is safe for concurrent use.
+// with the call. It keeps the models that it started with. An update that returns an error changes nothing.
+// It is safe for concurrent use.
 type LiveCall struct {
-	mutex sync.Mutex
+	mutex    sync.Mutex
+	detector *Detector
+	// spent is the time that judging has taken.
+	spent time.Duration
 	final transcript
 	// latest is the verdict on the text so far, and last the update that told of it.
 	latest Result
@@ -51,6 +58,17 @@ func StartCall(ctx context.Context, c Call) (*LiveCall, error) { return standard
 
 // StartCall starts a live call. Any Transcript is its first final text, and the first update reports on it.
 func (d *Detector) StartCall(ctx context.Context, c Call) (*LiveCall, error) {
+	start := time.Now()
+	call, err := d.startCall(ctx, c)
+	if err != nil {
+		d.tell(Event{Modality: registry.Call, Failed: true, Live: true, Elapsed: time.Since(start)})
+		return nil, err
+	}
+	call.detector, call.spent = d, time.Since(start)
+	return call, nil
+}
+
+func (d *Detector) startCall(ctx context.Context, c Call) (*LiveCall, error) {
 	if r, listed := d.listedCaller(c); listed {
 		return &LiveCall{listed: true, caller: r, latest: unknown(ReasonBlank), last: Update{Current: r, Peak: unknown(ReasonBlank)}}, nil
 	}
@@ -82,6 +100,15 @@ func (c *LiveCall) Interim(ctx context.Context, text string) (Update, error) {
 func (c *LiveCall) update(ctx context.Context, text string, final bool) (Update, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	start := time.Now()
+	u, err := c.advance(ctx, text, final)
+	e := Event{Modality: registry.Call, Result: u.Current, Failed: err != nil, Live: true, Elapsed: time.Since(start)}
+	c.spent += e.Elapsed
+	c.detector.tell(e)
+	return u, err
+}
+
+func (c *LiveCall) advance(ctx context.Context, text string, final bool) (Update, error) {
 	if c.closed {
 		return Update{}, ErrCallClosed
 	}
@@ -114,6 +141,9 @@ func (u Update) next(current Result) Update {
 func (c *LiveCall) Close() Update {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.final, c.closed, c.last = transcript{}, true, c.last.next(withCaller(c.latest, c.caller))
+	if c.last = c.last.next(withCaller(c.latest, c.caller)); !c.closed {
+		c.detector.tell(Event{Modality: registry.Call, Result: c.last.Current, Elapsed: c.spent})
+	}
+	c.final, c.closed = transcript{}, true
 	return c.last
 }

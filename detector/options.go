@@ -22,6 +22,14 @@ func WithRegistry(r *registry.Registry) Option {
 	}
 }
 
+// WithModels gives the Detector these models and no others.
+func WithModels(models ...registry.Model) Option {
+	return func(d *Detector) error {
+		d.registry = new(registry.Registry)
+		return d.registry.Add(models...)
+	}
+}
+
 // WithEngine runs the models on an engine, such as a session.Pool, in place of the native one.
 // Detectors may share it. Closing it is up to the caller.
 func WithEngine(e registry.Engine) Option {

@@ -52,7 +52,7 @@ type voice struct {
 }
 
 func (d *Detector) newTranscript(ctx context.Context, c Call) (transcript, error) {
-	return transcript{detector: d, language: c.Language, unjudged: ReasonBlank}.with(ctx, c.Transcript)
+	return transcript{detector: d.frozen(), language: c.Language, unjudged: ReasonBlank}.with(ctx, c.Transcript)
 }
 
 func (t transcript) with(ctx context.Context, text string) (transcript, error) {
@@ -120,7 +120,7 @@ func (t *transcript) startVoice(ctx context.Context, key registry.Key) error {
 	if slices.ContainsFunc(t.voices, func(v voice) bool { return v.info.Key == key }) {
 		return nil
 	}
-	model, err := t.detector.model(ctx, key)
+	model, err := t.detector.Model(ctx, key)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ type ONNX struct {
 	Unknown string `json:"unknown,omitempty"`
 }
 
-func (s stored) loadONNX(vocabulary *tokenize.Vocabulary, file []byte) (*Model, error) {
+func (s *stored) loadONNX(vocabulary *tokenize.Vocabulary, file []byte) (*Model, error) {
 	padding, unknown := cmp.Or(s.ONNX.Padding, "<pad>"), cmp.Or(s.ONNX.Unknown, "<unk>")
 	paddingID, hasPadding := vocabulary.ID(padding)
 	unknownID, hasUnknown := vocabulary.ID(unknown)

@@ -19,4 +19,6 @@ func (Int8) Load(_ context.Context, model registry.Model) (registry.Model, error
 	return model, nil
 }
 
-func (m *Model) quantize() *Model { return m.On(&native{nn.Quantize(m.network)}) }
+const int8Engine = "int8"
+
+func (m *Model) quantize() *Model { return m.On(&native{nn.Quantize(m.network), int8Engine}) }

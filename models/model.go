@@ -27,6 +27,10 @@ type Model struct {
 	graph     *onnx.Classifier
 	runner    Runner
 	quantized func() *Model
+	// checksum is that of the weights, if they came from a file.
+	checksum string
+	// origin is what On was called on. An engine may free its part once that is garbage.
+	origin *Model
 }
 
 // New is for package train. The network must be the manifest's, and must not change afterwards.

@@ -21,7 +21,7 @@ import (
 	"github.com/dialsieve/dialsieve/tokenize"
 )
 
-func randomModel(t *testing.T, seed uint64) *Model {
+func randomModel(t testing.TB, seed uint64) *Model {
 	vocabulary, err := tokenize.NewVocabulary(fixture.Filler)
 	require.NoError(t, err)
 	spec := arch.Spec{Name: "cnn-bigru", Sizes: arch.Sizes{"embedding": 8, "filters": 4, "units": 4}}

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/tokenize"
 )
 
@@ -46,15 +45,21 @@ func checksum(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (f storedFile) read(folder fs.FS) ([]byte, error) {
+// read fills in a checksum that was left out.
+func (f *storedFile) read(folder fs.FS) ([]byte, error) {
 	if strings.ContainsAny(f.Name, `/\`) || !fs.ValidPath(f.Name) {
 		return nil, fmt.Errorf("%q is not the name of a file in the bundle", f.Name)
 	}
 	data, err := fs.ReadFile(folder, f.Name)
-	if err == nil && f.SHA256 != "" && !strings.EqualFold(checksum(data), f.SHA256) {
+	if err != nil {
+		return nil, err
+	}
+	sum := checksum(data)
+	if f.SHA256 != "" && !strings.EqualFold(sum, f.SHA256) {
 		return nil, fmt.Errorf("%s does not match its checksum", f.Name)
 	}
-	return data, err
+	f.SHA256 = sum
+	return data, nil
 }
 
 // Open loads and checks the bundle at the root of a folder, such as os.DirFS(dir).
@@ -70,6 +75,7 @@ func Open(folder fs.FS) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
+	m.checksum = s.Weights.SHA256
 	return m, nil
 }
 
@@ -101,7 +107,7 @@ func readManifest(folder fs.FS) (stored, error) {
 }
 
 // loadVocabulary also returns how many ids or figures the network takes.
-func (s stored) loadVocabulary(folder fs.FS) (*tokenize.Vocabulary, int, error) {
+func (s *stored) loadVocabulary(folder fs.FS) (*tokenize.Vocabulary, int, error) {
 	if s.Inputs != nil {
 		return nil, s.Inputs.Len(), nil
 	}
@@ -117,7 +123,7 @@ func (s stored) loadVocabulary(folder fs.FS) (*tokenize.Vocabulary, int, error) 
 	return vocabulary, vocabulary.Len(), nil
 }
 
-func (s stored) load(folder fs.FS) (*Model, error) {
+func (s *stored) load(folder fs.FS) (*Model, error) {
 	vocabulary, inputs, err := s.loadVocabulary(folder)
 	if err != nil {
 		return nil, err
@@ -137,16 +143,4 @@ func (s stored) load(folder fs.FS) (*Model, error) {
 		return nil, fmt.Errorf("%s: %w", s.Weights.Name, err)
 	}
 	return New(s.Manifest, vocabulary, network)
-}
-
-// Register adds the bundle in one folder of files, such as an embed.FS, to
-// [registry.Default]. It is opened at first use.
-func Register(key registry.Key, files fs.FS, dir string) {
-	registry.Default.Register(key, func() (registry.Model, error) {
-		folder, err := fs.Sub(files, dir)
-		if err != nil {
-			return nil, err
-		}
-		return Open(folder)
-	})
 }

@@ -71,3 +71,5 @@ func TestAStreamEqualsTheWholeTextAtABoundedCost(t *testing.T) {
 		require.Equal(t, score(t, m, whole), p.Fraud)
 	}
 }
+
+func (*firstID) Engine() string { return "first id" }

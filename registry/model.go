@@ -1,10 +1,13 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+
+	"golang.org/x/text/language"
 
 	"github.com/dialsieve/dialsieve/features"
 )
@@ -80,4 +83,45 @@ type Model interface {
 	// Info always returns the same value.
 	Info() Info
 	Score(ctx context.Context, in Input) (Probabilities, error)
+}
+
+// Check reports whether a model with this description can be registered.
+func (i Info) Check() error {
+	if i.Thresholds == (Thresholds{}) {
+		return errors.New("the model has no thresholds: only one that tells fraud from normal can be registered")
+	}
+	return cmp.Or(i.Key.Check(), i.Thresholds.Check())
+}
+
+// Check reports whether a model can have this key.
+func (k Key) Check() error {
+	if k.Modality == CDR {
+		if k.Language != "" {
+			return fmt.Errorf("the model's language is %q: call records have none", k.Language)
+		}
+		return nil
+	}
+	if base, err := BaseLanguage(k.Language); err != nil || base == "" || base != k.Language {
+		return fmt.Errorf("the model's language is %q: it must be a base language, such as \"en\"", k.Language)
+	}
+	if k.Modality != SMS && k.Modality != Call {
+		return fmt.Errorf("the model's modality is %q: it must be %s, %s or %s", k.Modality, SMS, Call, CDR)
+	}
+	return nil
+}
+
+// BaseLanguage returns the language of a BCP 47 tag: "en" for "en-GB". It returns ""
+// for a tag that names none, such as "" or "und".
+func BaseLanguage(tag string) (string, error) {
+	if tag == "" {
+		return "", nil
+	}
+	parsed, err := language.Parse(tag)
+	if err != nil {
+		return "", fmt.Errorf("%.40q is not a language tag such as \"en\" or \"en-GB\"", tag)
+	}
+	if base, confidence := parsed.Base(); confidence == language.Exact {
+		return base.String(), nil
+	}
+	return "", nil
 }

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/text/language"
 )
 
 // ErrNoModel means that nothing is registered for the language or modality asked for.
@@ -29,8 +27,32 @@ type Registry struct {
 
 // contents never changes, so lookups take no lock.
 type contents struct {
-	loaders map[Key]func() (Model, error)
+	entries map[Key]entry
 	keys    []Key
+}
+
+type entry struct {
+	load func() (Model, error)
+	// added is set for a model that came by Add, and earlier is the one that it replaced.
+	added   identity
+	earlier *entry
+}
+
+type identity struct {
+	Info
+	checksum string
+}
+
+func identify(model Model) (identity, error) {
+	if err := check(model); err != nil {
+		return identity{}, err
+	}
+	tracer, ok := model.(Tracer)
+	if !ok {
+		return identity{Info: model.Info()}, nil
+	}
+	build, err := tracer.Build()
+	return identity{model.Info(), build.Checksum}, err
 }
 
 func (r *Registry) contents() *contents {
@@ -40,100 +62,109 @@ func (r *Registry) contents() *contents {
 	return &contents{}
 }
 
+// change publishes all of an edit at once or, if it fails, none.
+func (r *Registry) change(edit func(entries map[Key]entry) error) error {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	entries := map[Key]entry{}
+	maps.Copy(entries, r.contents().entries)
+	if err := edit(entries); err != nil {
+		return err
+	}
+	byName := func(a, b Key) int { return cmp.Compare(a.String(), b.String()) }
+	r.current.Store(&contents{entries, slices.SortedFunc(maps.Keys(entries), byName)})
+	return nil
+}
+
 // Register sets the model for a key, in place of any before it. It costs nothing:
 // load runs once, when the model is first asked for.
 func (r *Registry) Register(key Key, load func() (Model, error)) {
-	r.writing.Lock()
-	defer r.writing.Unlock()
-	loaders := map[Key]func() (Model, error){}
-	maps.Copy(loaders, r.contents().loaders)
-	loaders[key] = sync.OnceValues(func() (Model, error) {
+	checked := sync.OnceValues(func() (Model, error) {
 		model, err := load()
 		if err == nil {
-			err = check(model.Info(), key)
+			err = check(model)
+		}
+		if err == nil && model.Info().Key != key {
+			err = fmt.Errorf("the model is for %s", model.Info().Key)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("loading %s: %w", key, err)
 		}
 		return model, nil
 	})
-	byName := func(a, b Key) int { return cmp.Compare(a.String(), b.String()) }
-	r.current.Store(&contents{loaders, slices.SortedFunc(maps.Keys(loaders), byName)})
+	_ = r.change(func(entries map[Key]entry) error {
+		entries[key] = entry{load: checked}
+		return nil
+	})
 }
 
-// Add registers a model that is already loaded, under its own key.
-func (r *Registry) Add(model Model) error {
-	info := model.Info()
-	if err := check(info, info.Key); err != nil {
-		return err
-	}
-	r.Register(info.Key, func() (Model, error) { return model, nil })
-	return nil
-}
-
-func check(info Info, key Key) error {
-	if info.Key != key {
-		return fmt.Errorf("the model is for %s", info.Key)
-	}
-	return info.Check()
-}
-
-// Check reports whether a model with this description can be registered.
-func (i Info) Check() error {
-	if i.Thresholds == (Thresholds{}) {
-		return errors.New("the model has no thresholds: only one that tells fraud from normal can be registered")
-	}
-	return cmp.Or(i.Key.Check(), i.Thresholds.Check())
-}
-
-// Check reports whether a model can have this key.
-func (k Key) Check() error {
-	if k.Modality == CDR {
-		if k.Language != "" {
-			return fmt.Errorf("the model's language is %q: call records have none", k.Language)
+// Add registers models that are already loaded, each under its own key and in place of any there. They all
+// take effect at once or, with an error, none does. Work that has begun ends on the model that it began with.
+func (r *Registry) Add(models ...Model) error {
+	return r.change(func(entries map[Key]entry) error {
+		for i, model := range models {
+			added, err := identify(model)
+			if err != nil {
+				return err
+			}
+			e := entry{load: func() (Model, error) { return model, nil }, added: added}
+			if slices.ContainsFunc(models[:i], func(other Model) bool { return other.Info().Key == e.added.Key }) {
+				return fmt.Errorf("two of the models are for %s", e.added.Key)
+			}
+			switch old, replaces := entries[e.added.Key]; {
+			case old.added == e.added:
+				e.earlier = old.earlier // Loading a folder again must not lose the way back.
+			case replaces:
+				e.earlier = &entry{load: old.load, added: old.added}
+			}
+			entries[e.added.Key] = e
 		}
 		return nil
-	}
-	if base, err := BaseLanguage(k.Language); err != nil || base == "" || base != k.Language {
-		return fmt.Errorf("the model's language is %q: it must be a base language, such as \"en\"", k.Language)
-	}
-	if k.Modality != SMS && k.Modality != Call {
-		return fmt.Errorf("the model's modality is %q: it must be %s, %s or %s", k.Modality, SMS, Call, CDR)
-	}
-	return nil
+	})
 }
 
-// BaseLanguage returns the language of a BCP 47 tag: "en" for "en-GB". It returns ""
-// for a tag that names none, such as "" or "und".
-func BaseLanguage(tag string) (string, error) {
-	if tag == "" {
-		return "", nil
+// Rollback goes back to the model that Add replaced for a key. Only that one is kept, so it goes back one version.
+func (r *Registry) Rollback(key Key) error {
+	return r.change(func(entries map[Key]entry) error {
+		earlier := entries[key].earlier
+		if earlier == nil {
+			return fmt.Errorf("there is no earlier model for %s", key)
+		}
+		_, err := earlier.load()
+		entries[key] = *earlier
+		return err
+	})
+}
+
+func check(model Model) error {
+	if model == nil {
+		return errors.New("the model is nil")
 	}
-	parsed, err := language.Parse(tag)
-	if err != nil {
-		return "", fmt.Errorf("%.40q is not a language tag such as \"en\" or \"en-GB\"", tag)
-	}
-	if base, confidence := parsed.Base(); confidence == language.Exact {
-		return base.String(), nil
-	}
-	return "", nil
+	return model.Info().Check()
+}
+
+// Clone returns a registry with the same models, which later changes to either do not reach. It copies none of them.
+func (r *Registry) Clone() *Registry {
+	clone := new(Registry)
+	clone.current.Store(r.current.Load())
+	return clone
 }
 
 // Keys lists what is registered, in order.
 func (r *Registry) Keys() []Key { return slices.Clone(r.contents().keys) }
 
 // Has reports whether a model is registered for the key, without loading it.
-func (r *Registry) Has(key Key) bool { return r.contents().loaders[key] != nil }
+func (r *Registry) Has(key Key) bool { return r.contents().entries[key].load != nil }
 
 // Model returns the model for a key, loading it if this is its first use.
 func (r *Registry) Model(key Key) (Model, error) {
-	if load := r.contents().loaders[key]; load != nil {
+	if load := r.contents().entries[key].load; load != nil {
 		return load()
 	}
 	if slices.Contains(embedded, key.String()) {
 		return nil, fmt.Errorf("%w for %s: import _ \"github.com/dialsieve/dialsieve/models/%s\"", ErrNoModel, key, key.Language+string(key.Modality))
 	}
-	return nil, fmt.Errorf("%w for %s: train one with \"dialsieve train --modality %s --lang %s\" and add it to the registry",
+	return nil, fmt.Errorf("%w for %s: train one with \"dialsieve train --modality %s --lang %s\" and give its folder to models.Load",
 		ErrNoModel, key, key.Modality, key.Language)
 }
 

@@ -83,3 +83,35 @@ func TestBaseLanguage(t *testing.T) {
 	_, err := BaseLanguage("English")
 	assert.ErrorContains(t, err, "not a language tag")
 }
+
+func serving(t *testing.T, r *Registry) string {
+	m, err := r.Model(spanish)
+	require.NoError(t, err)
+	return m.Info().Name
+}
+
+func TestRollbackGoesBackOneVersion(t *testing.T) {
+	var r Registry
+	require.NoError(t, r.Add(model("first", spanish)))
+	assert.ErrorContains(t, r.Rollback(spanish), "no earlier model")
+	require.NoError(t, r.Add(model("second", spanish)))
+	before := r.Clone()
+	for range 2 {
+		require.NoError(t, r.Add(model("third", spanish)))
+	}
+	assert.Equal(t, "second", serving(t, before))
+	assert.Equal(t, "third", serving(t, &r))
+	require.NoError(t, r.Rollback(spanish))
+	assert.ErrorContains(t, r.Rollback(spanish), "no earlier model")
+	assert.Equal(t, "second", serving(t, &r))
+}
+
+func TestAFailedChangeChangesNothing(t *testing.T) {
+	var r Registry
+	r.Register(spanish, func() (Model, error) { return nil, errors.New("broken") })
+	require.NoError(t, r.Add(model("good", spanish)))
+	assert.ErrorContains(t, r.Rollback(spanish), "broken")
+	assert.ErrorContains(t, r.Add(model("a", spanish), model("b", spanish)), "two of the models are for es-sms")
+	assert.ErrorContains(t, r.Add(model("a", spanish), nil), "nil")
+	assert.Equal(t, "good", serving(t, &r))
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -177,6 +178,7 @@ func TestCallScoresAgreeWithTheNativeEngine(t *testing.T) {
 
 func TestCallerNetworksAgreeWithTheNativeEngine(t *testing.T) {
 	pool, rows := realPool(t, Options{Workers: 1}), fixture.Callers(t, 1, 150, 50)
+	var kept []registry.Model // The pool frees those that are not.
 	for _, name := range []string{"cdr-dense", "cdr-cnn", "cdr-lstm", "cdr-sdae"} {
 		s := train.Defaults(registry.Key{Modality: registry.CDR})
 		s.Architecture.Name, s.Epochs, s.BatchSize = name, 1, 32
@@ -184,6 +186,7 @@ func TestCallerNetworksAgreeWithTheNativeEngine(t *testing.T) {
 		require.NoError(t, err)
 		exported, err := pool.Load(t.Context(), result.Model)
 		require.NoError(t, err)
+		kept = append(kept, exported)
 		want, err := evaluate.RunModel(t.Context(), result.Model, rows)
 		require.NoError(t, err)
 		got, err := evaluate.RunModel(t.Context(), exported, rows)
@@ -194,4 +197,5 @@ func TestCallerNetworksAgreeWithTheNativeEngine(t *testing.T) {
 		}
 	}
 	assert.Equal(t, 4, pool.Stats().Models)
+	runtime.KeepAlive(kept)
 }

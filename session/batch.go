@@ -58,6 +58,7 @@ func (p *Pool) take(b *batch) (ctx context.Context) {
 	if len(p.queue) > 0 {
 		p.work.Signal()
 	}
+	oldest.network.running.Add(1)
 	p.stats.Running++
 	p.stats.Batches++
 	p.stats.Windows += int64(windows)
@@ -95,6 +96,7 @@ func (p *Pool) finish(b *batch, outputs []float32, width int, err error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	b.stop()
+	b.requests[0].network.running.Done()
 	p.stats.Running--
 	for _, r := range b.requests {
 		if n := r.windows() * width; err == nil {

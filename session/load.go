@@ -2,9 +2,13 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
+	"sync"
+	"weak"
 
 	"github.com/dialsieve/dialsieve/internal/onnx"
 	"github.com/dialsieve/dialsieve/models"
@@ -16,7 +20,9 @@ type network struct {
 	pool  *Pool
 	ready chan struct{}
 	err   error
-	model *models.Model
+	// unwatch ends the wait for its model to become garbage, and running counts its batches.
+	unwatch runtime.Cleanup
+	running sync.WaitGroup
 	// sessions has one for each device.
 	sessions []session
 	maxBatch int
@@ -25,7 +31,7 @@ type network struct {
 }
 
 // Load implements [registry.Engine]. The first call for a model opens it on every device and
-// warms it up, and it stays until Close. A model that is not a bundle is returned as it is.
+// warms it up. It is freed once nothing uses the model, or at Close. A model that is not a bundle is returned as it is.
 func (p *Pool) Load(ctx context.Context, model registry.Model) (registry.Model, error) {
 	bundle, ok := model.(*models.Model)
 	if !ok {
@@ -43,7 +49,15 @@ func (p *Pool) Load(ctx context.Context, model registry.Model) (registry.Model, 
 	if n.err != nil {
 		return nil, n.err
 	}
-	return n.model, nil
+	return bundle.On(n), nil
+}
+
+// Engine implements [models.Runner].
+func (n *network) Engine() string {
+	if n.pool.options.Provider == CUDA {
+		return "cuda"
+	}
+	return "onnx"
 }
 
 // Callers implements [registry.Batcher].
@@ -53,7 +67,8 @@ func (p *Pool) Callers() int {
 
 // network starts loading a model on a goroutine of its own, so that no one caller's context can spoil it.
 func (p *Pool) network(model *models.Model) (*network, error) {
-	if n, ok := p.loaded.Load(model); ok {
+	key := weak.Make(model)
+	if n, ok := p.loaded.Load(key); ok {
 		return n.(*network), nil
 	}
 	p.mutex.Lock()
@@ -62,9 +77,10 @@ func (p *Pool) network(model *models.Model) (*network, error) {
 		return nil, ErrClosed
 	}
 	n := &network{pool: p, ready: make(chan struct{}), maxBatch: p.options.MaxBatch}
-	if earlier, ok := p.loaded.LoadOrStore(model, n); ok {
+	if earlier, ok := p.loaded.LoadOrStore(key, n); ok {
 		return earlier.(*network), nil
 	}
+	n.unwatch = runtime.AddCleanup(model, p.retire, key)
 	p.busy.Go(func() {
 		defer close(n.ready)
 		if err := n.load(model); err != nil {
@@ -72,6 +88,35 @@ func (p *Pool) network(model *models.Model) (*network, error) {
 		}
 	})
 	return n, nil
+}
+
+// retire frees the sessions of a model that was swapped out.
+func (p *Pool) retire(key weak.Pointer[models.Model]) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.alive.Err() != nil {
+		return
+	}
+	loaded, _ := p.loaded.LoadAndDelete(key)
+	p.busy.Go(func() {
+		n := loaded.(*network)
+		<-n.ready
+		n.running.Wait() // A batch may outlive its callers.
+		_ = n.close()    // Nobody is left to tell.
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		if n.err == nil {
+			p.stats.Models--
+		}
+	})
+}
+
+func (n *network) close() (err error) {
+	n.unwatch.Stop()
+	for _, s := range n.sessions {
+		err = errors.Join(err, s.Close())
+	}
+	return err
 }
 
 // blame puts any failure after Close down to that.
@@ -96,15 +141,11 @@ func (n *network) load(model *models.Model) error {
 		if err != nil {
 			return err
 		}
-		p.mutex.Lock()
-		p.sessions = append(p.sessions, s)
-		p.mutex.Unlock()
+		n.sessions = append(n.sessions, s)
 		if err := n.warmUp(s, graph.Demands); err != nil {
 			return err
 		}
-		n.sessions = append(n.sessions, s)
 	}
-	n.model = model.On(n)
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.stats.Models++

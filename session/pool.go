@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/dialsieve/dialsieve/internal/onnx"
-	"github.com/dialsieve/dialsieve/models"
 )
 
 // Errors match these with errors.Is.
@@ -26,7 +25,7 @@ var (
 
 // session is one graph on one device. It is safe for concurrent use, and its windows may differ in length.
 type session interface {
-	models.Runner
+	Run(ctx context.Context, dst []float32, windows [][]int32) ([]float32, error)
 	Close() error
 }
 
@@ -41,16 +40,15 @@ type Pool struct {
 	end    context.CancelFunc
 	busy   sync.WaitGroup
 	closed func() error
-	// loaded maps each *models.Model to its *network.
+	// loaded maps a weak pointer to each *models.Model to its *network.
 	loaded sync.Map
 	spare  sync.Pool // of *request
 
-	mutex    sync.Mutex
-	work     sync.Cond
-	timer    *time.Timer
-	queue    []*request
-	sessions []session
-	stats    Stats
+	mutex sync.Mutex
+	work  sync.Cond
+	timer *time.Timer
+	queue []*request
+	stats Stats
 }
 
 // Stats is a pool's state, and its counts since it began. A long text is several requests.
@@ -119,8 +117,8 @@ func (p *Pool) close() (err error) {
 	p.mutex.Unlock()
 
 	p.busy.Wait()
-	for _, s := range p.sessions {
-		err = errors.Join(err, s.Close())
+	for _, n := range p.loaded.Range {
+		err = errors.Join(err, n.(*network).close())
 	}
 	p.loaded.Clear()
 	return err

@@ -91,6 +91,6 @@ func (f *modelFlags) detectorOf(cmd *cobra.Command, model *models.Model, key reg
 	if err != nil {
 		return nil, err
 	}
-	only := new(registry.Registry)
-	return detector.New(detector.WithRegistry(only)), only.Add(running)
+	d := detector.New(detector.WithModels(running))
+	return d, d.Warm(cmd.Context())
 }

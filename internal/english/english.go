@@ -54,7 +54,7 @@ func (j *Judge) Odds(token []byte) float32 {
 	if odds, known := j.odds.Get(unsafe.String(unsafe.SliceData(token), len(token))); known {
 		return odds
 	}
-	const isVowel int = 1<<('a'-'a') | 1<<('e'-'a') | 1<<('i'-'a') | 1<<('o'-'a') | 1<<('u'-'a') | 1<<('y'-'a')
+	const isVowel int = 1 | 1<<('e'-'a') | 1<<('i'-'a') | 1<<('o'-'a') | 1<<('u'-'a') | 1<<('y'-'a')
 	strange, vowels := 0, 0
 	for a, b, i := byte(0), byte(0), 0; i < len(token); a, b, i = b, token[i]-'a'+1, i+1 {
 		if token[i]-'a' >= 26 {
@@ -105,4 +105,6 @@ func (j *Judge) Plainly(text string, limit float32) bool {
 // commonSigns are what English is typed with beyond ASCII.
 const commonSigns = "\u00a0£€₹‘’“”–—…•"
 
-func isInLink(r rune) bool { return r > ',' && r < 0x7f && r != '<' && r != '>' && r != '[' && r != ']' }
+func isInLink(r rune) bool {
+	return r > ',' && r < 0x7f && r != '<' && r != '>' && r != '[' && r != ']'
+}

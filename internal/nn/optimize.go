@@ -61,20 +61,27 @@ func (o optimizer) sequence(layers Sequence) Sequence {
 	return o.each(layers)
 }
 
+// worthFolding reports whether a table with so many columns may take the embedding's place.
+func (l *embedding) worthFolding(cols int) bool {
+	const largest, mostGrowth = 32 << 20, 32 // floats, and times
+	return cols <= mostGrowth*l.table.Cols && l.table.Rows*cols <= largest
+}
+
 // fold returns nil unless the two layers can be one.
 func (o optimizer) fold(first, second Layer) Layer {
-	const largestTable = 16 << 20 // floats
 	tokens, ok := first.(*embedding)
 	if !ok {
 		return nil
 	}
 	switch l := second.(type) {
 	case *conv:
-		return foldConv(tokens, l)
+		if tokens.worthFolding(l.width * l.weight.Cols) {
+			return foldConv(tokens, l)
+		}
 	case Branches:
 		return o.foldBranches(tokens, l)
 	case *recurrent:
-		if tokens.table.Rows*l.Cell.gates*l.Out() <= largestTable {
+		if tokens.worthFolding(l.Cell.gates * l.Out()) {
 			return l.optimized(o, tokens)
 		}
 	}
@@ -84,6 +91,7 @@ func (o optimizer) fold(first, second Layer) Layer {
 // foldBranches returns nil unless every branch starts with a convolution.
 func (o optimizer) foldBranches(tokens *embedding, branches Branches) Layer {
 	var folded Branches
+	cols := 0
 	for _, branch := range branches {
 		layers, _ := branch.(Sequence)
 		if len(layers) == 0 {
@@ -91,6 +99,9 @@ func (o optimizer) foldBranches(tokens *embedding, branches Branches) Layer {
 		}
 		first, ok := layers[0].(*conv)
 		if !ok {
+			return nil
+		}
+		if cols += first.width * first.weight.Cols; !tokens.worthFolding(cols) {
 			return nil
 		}
 		folded = append(folded, append(Sequence{foldConv(tokens, first)}, o.sequence(layers[1:])...))
