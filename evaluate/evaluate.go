@@ -20,34 +20,48 @@ type Outcome struct {
 	Row    dataset.Row
 	Result detector.Result
 	Err    error
+	// Fold, counted from 0, is the one that [CrossValidate] judged it in.
+	Fold int
 }
 
-// Run judges every row on all cores, as input of the key's modality. With no language in
+// Input returns a row as [Run] gives it to a Detector.
+func Input(key registry.Key, row dataset.Row) detector.Input {
+	if key.Modality == registry.Call || key.Modality == registry.CDR {
+		return detector.Call{Transcript: row.Text, Profile: row.Profile, Language: key.Language}
+	}
+	return detector.SMS{Text: row.Text, Language: key.Language}
+}
+
+// Run judges the rows as one batch, as input of the key's modality. With no language in
 // the key, rows are routed by script. A row's own error goes into its Outcome.
 func Run(ctx context.Context, d *detector.Detector, key registry.Key, rows []dataset.Row) ([]Outcome, error) {
-	return judgeAll(ctx, rows, func(row dataset.Row) (detector.Result, error) {
-		if key.Modality == registry.Call || key.Modality == registry.CDR {
-			return d.DetectCall(ctx, detector.Call{Transcript: row.Text, Profile: row.Profile, Language: key.Language})
+	return judgeAll(ctx, rows, func(outcomes []Outcome) {
+		inputs := make([]detector.Input, len(rows))
+		for i, row := range rows {
+			inputs[i] = Input(key, row)
 		}
-		return d.DetectSMS(ctx, detector.SMS{Text: row.Text, Language: key.Language})
+		for i, o := range d.DetectAll(ctx, inputs) {
+			outcomes[i] = Outcome{Row: rows[i], Result: o.Result, Err: o.Err}
+		}
 	})
 }
 
 // RunLive is [Run] for calls that are fed 20 characters at a time. A row's result is its peak.
 func RunLive(ctx context.Context, d *detector.Detector, key registry.Key, rows []dataset.Row) ([]Outcome, error) {
-	return judgeAll(ctx, rows, func(row dataset.Row) (detector.Result, error) { return peak(ctx, d, key.Language, row.Text) })
+	return judgeAll(ctx, rows, func(outcomes []Outcome) {
+		parallel.For(len(rows), func(i int) {
+			r, err := peak(ctx, d, key.Language, rows[i].Text)
+			outcomes[i] = Outcome{Row: rows[i], Result: r, Err: err}
+		})
+	})
 }
 
-func judgeAll(ctx context.Context, rows []dataset.Row, judge func(dataset.Row) (detector.Result, error)) ([]Outcome, error) {
+func judgeAll(ctx context.Context, rows []dataset.Row, fill func([]Outcome)) ([]Outcome, error) {
 	if err := dataset.CheckFraudLabels(rows); err != nil {
 		return nil, err
 	}
 	outcomes := make([]Outcome, len(rows))
-	parallel.For(len(rows), func(i int) {
-		o := &outcomes[i]
-		o.Row = rows[i]
-		o.Result, o.Err = judge(o.Row)
-	})
+	fill(outcomes)
 	for _, o := range outcomes {
 		if errors.Is(o.Err, detector.ErrNoModel) {
 			return nil, o.Err
@@ -116,7 +130,10 @@ func CrossValidate(ctx context.Context, rows []dataset.Row, k int, seed uint64, 
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, outcomes...)
+		for _, o := range outcomes {
+			o.Fold = fold
+			all = append(all, o)
+		}
 	}
 	return all, nil
 }

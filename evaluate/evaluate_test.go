@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -88,9 +89,67 @@ func TestCrossValidationJudgesEveryRowOnceAndUnseen(t *testing.T) {
 	outcomes, err := CrossValidate(t.Context(), rows, 4, 1, fit)
 	require.NoError(t, err)
 	assert.Equal(t, map[string]map[string]int{"normal": {"normal": 50}, "fraud": {"normal": 50}}, Summarize(outcomes).Confusion)
+	assert.Equal(t, [2]int{0, 3}, [2]int{outcomes[0].Fold, outcomes[99].Fold})
 
 	_, err = CrossValidate(t.Context(), rows, 1, 1, fit)
 	assert.ErrorContains(t, err, "at least 2")
 	_, err = RunModel(t.Context(), memoriser(nil), []dataset.Row{{Label: "sport", Line: 7}})
 	assert.ErrorContains(t, err, `line 7: the label "sport"`)
+}
+
+// gate is an engine that runs nothing until a whole batch is waiting.
+type gate struct {
+	arrived chan struct{}
+	open    func()
+	opened  context.Context
+}
+
+func (g gate) Callers() int { return cap(g.arrived) }
+
+func (g gate) Load(_ context.Context, model registry.Model) (registry.Model, error) {
+	select {
+	case g.arrived <- struct{}{}:
+	default:
+	}
+	if len(g.arrived) == cap(g.arrived) {
+		g.open()
+	}
+	<-g.opened.Done()
+	return model, nil
+}
+
+func TestRunKeepsABatchingEngineBusy(t *testing.T) {
+	const batch = 500
+	opened, open := context.WithTimeout(t.Context(), 10*time.Second)
+	defer open()
+	var only registry.Registry
+	require.NoError(t, only.Add(memoriser(nil)))
+	d := detector.New(detector.WithRegistry(&only), detector.WithEngine(gate{make(chan struct{}, batch), open, opened}))
+	rows := fixture.Rows(1, batch, dataset.Normal)
+	outcomes, err := Run(t.Context(), d, memoriser(nil).Info().Key, rows)
+	require.NoError(t, err)
+	assert.ErrorIs(t, opened.Err(), context.Canceled, "the batch never filled")
+	assert.Equal(t, rows[batch-1], outcomes[batch-1].Row)
+}
+
+func TestTheWorstErrorsAreTheMostConfidentAndDistinct(t *testing.T) {
+	outcomes := []Outcome{
+		outcome("", "normal", detector.Fraud, 0.6), outcome("", "normal", detector.Fraud, 0.9),
+		outcome("", "normal", detector.Fraud, 0.8), outcome("", "normal", detector.Fraud, 0.5),
+		outcome("", "spam", detector.Promo, 0.3), outcome("", "spam", detector.Normal, 0.1), outcome("", "spam", detector.Fraud, 1),
+		outcome("", "normal", detector.Unknown, 0), {Row: dataset.Row{Label: "spam"}, Err: errors.New("failed")},
+	}
+	for i := range outcomes {
+		outcomes[i].Row.Text = string(rune('a' + i))
+	}
+	outcomes[1].Row.Group, outcomes[2].Row.Group = "copies", "copies"
+	texts := func(e Errors) (all string) {
+		for _, o := range e.Worst {
+			all += o.Row.Text
+		}
+		return all
+	}
+	falseAlarms, misses, unjudged := Worst(outcomes, 2)
+	assert.Equal(t, []string{"ba", "fe", "ih"}, []string{texts(falseAlarms), texts(misses), texts(unjudged)})
+	assert.Equal(t, 4, falseAlarms.Total)
 }

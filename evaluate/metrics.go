@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/detector"
 )
@@ -59,6 +57,8 @@ type Metrics struct {
 	FalseBlocks   Share `json:"false_blocks"`
 	// Confusion counts rows by their own label, then by the label given, or Failed.
 	Confusion map[string]map[string]int `json:"confusion"`
+	// Curve gives the figures that go by score.
+	Curve Curve `json:"-"`
 }
 
 // Report is the figures for all rows, and for each source.
@@ -73,15 +73,10 @@ type Report struct {
 
 // Summarize computes the figures. Spam counts as fraud where [dataset.ResolveSpam] says so.
 func Summarize(outcomes []Outcome) Report {
-	rows := make([]dataset.Row, len(outcomes))
-	for i, o := range outcomes {
-		rows[i] = o.Row
-	}
-	outcomes = slices.Clone(outcomes)
+	outcomes = resolveSpam(outcomes)
 	bySource := map[string][]Outcome{}
-	for i, row := range dataset.ResolveSpam(rows) {
-		outcomes[i].Row = row
-		bySource[row.Source] = append(bySource[row.Source], outcomes[i])
+	for _, o := range outcomes {
+		bySource[o.Row.Source] = append(bySource[o.Row.Source], o)
 	}
 	report := Report{Metrics: measure(outcomes), Sources: map[string]Metrics{}}
 	if len(bySource[""]) < len(outcomes) {
@@ -92,9 +87,24 @@ func Summarize(outcomes []Outcome) Report {
 	return report
 }
 
+func resolveSpam(outcomes []Outcome) []Outcome {
+	if !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Row.Label == dataset.Spam }) {
+		return outcomes
+	}
+	rows := make([]dataset.Row, len(outcomes))
+	for i, o := range outcomes {
+		rows[i] = o.Row
+	}
+	outcomes = slices.Clone(outcomes)
+	for i, row := range dataset.ResolveSpam(rows) {
+		outcomes[i].Row = row
+	}
+	return outcomes
+}
+
 func measure(outcomes []Outcome) Metrics {
 	m := Metrics{Rows: len(outcomes), Confusion: map[string]map[string]int{}}
-	rows, blocked, right := map[string]int{}, map[string]int{}, 0
+	blocked, right := map[string]int{}, 0
 	var ranked []scored
 	for _, o := range outcomes {
 		truth, given := o.Row.Label, cmp.Or(string(o.Result.Label), Failed)
@@ -102,7 +112,6 @@ func measure(outcomes []Outcome) Metrics {
 			m.Confusion[truth] = map[string]int{}
 		}
 		m.Confusion[truth][given]++
-		rows[truth]++
 		if o.Result.Action == detector.Block {
 			blocked[truth]++
 		}
@@ -113,53 +122,16 @@ func measure(outcomes []Outcome) Metrics {
 			ranked = append(ranked, scored{o.Result.Score, truth == dataset.Fraud})
 		}
 	}
-	fraud, normal := rows[dataset.Fraud], rows[dataset.Normal]
-	caught, alarms := m.Confusion[dataset.Fraud][dataset.Fraud], m.Confusion[dataset.Normal][dataset.Fraud]
+	m.Curve = sweep(ranked)
+	fraud, normal := m.Curve.Fraud, m.Curve.Normal
+	judged := m.Curve.point(step{caught: m.Confusion[dataset.Fraud][dataset.Fraud], alarms: m.Confusion[dataset.Normal][dataset.Fraud]})
 	m.Accuracy = share(right, m.Rows)
-	m.Precision, m.Recall, m.F1 = share(caught, caught+alarms), share(caught, fraud), share(2*caught, caught+alarms+fraud)
-	m.FalseAlarms = share(alarms, normal)
+	m.Precision, m.Recall, m.FalseAlarms = judged.Precision, judged.Recall, judged.FalseAlarms
+	m.F1 = share(2*judged.Caught, judged.Caught+judged.Alarms+fraud)
 	m.BalancedError = (1 - m.Recall + m.FalseAlarms) / 2
 	m.FraudBlocked, m.FalseBlocks = share(blocked[dataset.Fraud], fraud), share(blocked[dataset.Normal], normal)
-	// Seeing no false alarm does not show that there are none, so half of one is added.
-	m.RarePrecision = m.Recall / (m.Recall + 999*(Share(alarms)+0.5)/Share(normal))
-	m.CalibrationError = calibrationError(ranked)
-	m.AUC, m.AveragePrecision, m.RecallAt1 = areas(ranked, fraud, normal)
+	m.RarePrecision = judged.Forecast(0.001).Precision
+	m.CalibrationError = m.Curve.calibrationError()
+	m.AUC, m.AveragePrecision, m.RecallAt1 = m.Curve.areas()
 	return m
-}
-
-type scored struct {
-	score float64
-	fraud bool
-}
-
-func calibrationError(rows []scored) Share {
-	var gaps [10]float64
-	for _, row := range rows {
-		gap := &gaps[min(len(gaps)-1, int(row.score*float64(len(gaps))))]
-		if *gap += row.score; row.fraud {
-			*gap--
-		}
-	}
-	return Share(floats.Norm(gaps[:], 1)) / Share(len(rows))
-}
-
-// areas returns the areas under the ROC and precision-recall curves, and the recall at 1% false alarms. Equal scores are one step.
-func areas(rows []scored, fraud, normal int) (auc, averagePrecision, recall Share) {
-	slices.SortFunc(rows, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-	var caught, alarms, caughtBefore, alarmsBefore Share
-	for i, row := range rows {
-		if row.fraud {
-			caught++
-		} else {
-			alarms++
-		}
-		if i+1 == len(rows) || rows[i+1].score != row.score {
-			auc += (alarms - alarmsBefore) * (caught + caughtBefore) / 2
-			averagePrecision += (caught - caughtBefore) * caught / (caught + alarms)
-			if caughtBefore, alarmsBefore = caught, alarms; 100*alarms <= Share(normal) {
-				recall = caught
-			}
-		}
-	}
-	return auc / Share(fraud) / Share(normal), averagePrecision / Share(fraud), recall / Share(fraud)
 }
