@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -37,6 +38,29 @@ type Manifest struct {
 	// Labels names the network's logits.
 	Labels      []string    `json:"labels"`
 	Calibration Calibration `json:"calibration"`
+	// Training is only for reports, and may be missing.
+	Training Training `json:"training,omitzero"`
+}
+
+// Training is how the losses went, with one of each for every epoch.
+type Training struct {
+	// Losses are means over the varied rows that an epoch learned from.
+	Losses []float64 `json:"losses"`
+	// ValidationLosses are those of the held-out rows, after calibration.
+	ValidationLosses []float64 `json:"validation_losses"`
+	// KeptEpoch, counted from 1, gave the weights.
+	KeptEpoch int `json:"kept_epoch"`
+}
+
+func (t Training) check() error {
+	epochs := len(t.Losses)
+	if len(t.ValidationLosses) != epochs || t.KeptEpoch < min(1, epochs) || t.KeptEpoch > epochs {
+		return errors.New(`"training" needs both losses for each epoch, and one of those epochs as the kept one`)
+	}
+	if slices.ContainsFunc(slices.Concat(t.Losses, t.ValidationLosses), func(loss float64) bool { return math.IsNaN(loss) || math.IsInf(loss, 0) }) {
+		return errors.New(`the losses in "training" must be finite`)
+	}
+	return nil
 }
 
 // Calibration turns logits into probabilities: softmax(Scale*logit + Bias).
@@ -75,7 +99,7 @@ func (m Manifest) Check() error {
 			return fmt.Errorf("the name and version must be printable text, not %q", word)
 		}
 	}
-	if err := m.checkInput(); err != nil {
+	if err := cmp.Or(m.checkInput(), m.Training.check()); err != nil {
 		return err
 	}
 	switch {

@@ -80,7 +80,7 @@ func TestAnyLabelsCanBeLearnedButNotRegistered(t *testing.T) {
 	o.Epochs, o.LearningRate, o.Validation = 12, 0.01, topics(2)[:90]
 	result, err := Train(t.Context(), topics(1), o)
 	require.NoError(t, err)
-	assert.Equal(t, [2]int{300, 90}, [2]int{result.TrainingRows, result.Validation.Rows})
+	assert.Equal(t, [2]int{300, 90}, [2]int{result.trainingRows, result.Validation.Rows})
 	assert.Greater(t, float64(result.Validation.Accuracy), 0.9)
 	assert.Regexp(t, `as customs +family +shopping +unknown +error +right`, result.Validation.String())
 	assert.ErrorContains(t, new(registry.Registry).Add(result.Model), "tells fraud from normal")

@@ -19,8 +19,9 @@ func (r *Result) Card(command, notes string) (string, error) {
 	var out strings.Builder
 	err = card.Execute(&out, struct {
 		*Result
+		TrainingRows   int
 		Command, Notes string
-	}{r, command, strings.TrimSpace(notes)})
+	}{r, r.trainingRows, command, strings.TrimSpace(notes)})
 	return out.String(), err
 }
 

@@ -71,7 +71,7 @@ func (r *run) resume() error {
 	}
 	defer file.Close()
 	body, whole := checked(file)
-	if !whole || gob.NewDecoder(body).Decode(&r.history) != nil {
+	if !whole || gob.NewDecoder(body).Decode(&r.history) != nil || len(r.TrainingLosses) != len(r.Losses) {
 		return fmt.Errorf("checkpoint %s is damaged: delete it to start again", r.Checkpoint)
 	}
 	if r.Fingerprint != fingerprint {

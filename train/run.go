@@ -38,8 +38,9 @@ type state struct {
 type history struct {
 	// Fingerprint stands for the data and settings.
 	Fingerprint string
-	Losses      []float64
-	Steps       int
+	// Losses are on validation.
+	Losses, TrainingLosses []float64
+	Steps                  int
 }
 
 func newState(params []*nn.Param) *state {
@@ -96,14 +97,16 @@ func (r *run) fit(ctx context.Context, vectors *published) error {
 		copyWeights(r.average, r.weights)
 	}
 	for len(r.Losses) < r.Epochs && len(r.Losses)-r.bestEpoch() < r.Patience {
-		if err := r.epoch(ctx); err != nil {
+		trainingLoss, err := r.epoch(ctx)
+		if err != nil {
 			return err
 		}
 		r.use(r.average)
 		_, loss := calibrate(r.data.validation, r.logits(r.data.validation))
-		if math.IsNaN(loss) || slices.ContainsFunc(r.average, overflowsHalves) {
+		if !(loss+trainingLoss < math.Inf(1)) || slices.ContainsFunc(r.average, overflowsHalves) {
 			return errDiverged
 		}
+		r.TrainingLosses = append(r.TrainingLosses, trainingLoss)
 		if r.Losses = append(r.Losses, loss); r.bestEpoch() == len(r.Losses) {
 			copyWeights(r.best, r.average)
 		}
@@ -133,7 +136,8 @@ func overflowsHalves(weights []float32) bool {
 	return slices.ContainsFunc(weights, func(w float32) bool { return !(w > -65504 && w < 65504) })
 }
 
-func (r *run) epoch(ctx context.Context) error {
+// epoch returns the mean loss of its examples.
+func (r *run) epoch(ctx context.Context) (loss float64, _ error) {
 	r.use(r.weights)
 	rng := rand.New(rand.NewPCG(r.Seed, streamFirstEpoch+uint64(len(r.Losses))))
 	examples := r.data.augment(r.data.training, rng)
@@ -144,14 +148,14 @@ func (r *run) epoch(ctx context.Context) error {
 	}
 	for batch := range slices.Chunk(examples, r.BatchSize) {
 		if err := ctx.Err(); err != nil {
-			return err
+			return 0, err
 		}
-		r.stepper.step(batch, rng)
+		loss += r.stepper.step(batch, rng)
 		r.followAverage(len(examples))
 		progress.Done += len(batch)
 		r.report(progress)
 	}
-	return nil
+	return loss / float64(len(examples)), nil
 }
 
 // followAverage moves the average a little towards the weights, so that it spans about an epoch.

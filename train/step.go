@@ -56,6 +56,7 @@ type stepper struct {
 	passes  []*nn.Pass
 	batches []batch
 	seeds   []uint64
+	losses  []float64
 }
 
 func newStepper(network nn.Layer, r reading, optimizer *adam) *stepper {
@@ -66,15 +67,16 @@ func newStepper(network nn.Layer, r reading, optimizer *adam) *stepper {
 	return s
 }
 
-func (s *stepper) step(examples []example, rng *rand.Rand) {
-	s.seeds = s.seeds[:0]
+// step returns the sum of the examples' losses. They are added in order, so the cores do not change it.
+func (s *stepper) step(examples []example, rng *rand.Rand) (loss float64) {
+	s.seeds, s.losses = s.seeds[:0], s.losses[:0]
 	for range examples {
-		s.seeds = append(s.seeds, rng.Uint64())
+		s.seeds, s.losses = append(s.seeds, rng.Uint64()), append(s.losses, 0)
 	}
 	for bounds := evenShares(examples, len(s.passes)); len(bounds) > 1; {
 		round := s.passes[:min(len(s.passes), len(bounds)-1)]
 		parallel.For(len(round), func(i int) {
-			s.learn(i, examples[bounds[i]:bounds[i+1]], s.seeds[bounds[i]:], float64(len(examples)))
+			s.learn(i, examples[bounds[i]:bounds[i+1]], s.seeds[bounds[i]:], s.losses[bounds[i]:], float64(len(examples)))
 		})
 		if bounds = bounds[len(round):]; len(bounds) > 1 {
 			s.adam.gather(round)
@@ -82,10 +84,14 @@ func (s *stepper) step(examples []example, rng *rand.Rand) {
 			s.adam.update(round)
 		}
 	}
+	for _, one := range s.losses {
+		loss += one
+	}
+	return loss
 }
 
 // learn runs one core's share forward and back.
-func (s *stepper) learn(core int, examples []example, seeds []uint64, batchSize float64) {
+func (s *stepper) learn(core int, examples []example, seeds []uint64, losses []float64, batchSize float64) {
 	pass, b, labels := s.passes[core], &s.batches[core], len(examples[0].credits)
 	b.fill(examples)
 	windowSeeds := make([]uint64, 0, len(b.windows))
@@ -98,7 +104,7 @@ func (s *stepper) learn(core int, examples []example, seeds []uint64, batchSize 
 	identity, slopes, dLogits := models.Uncalibrated(labels), make([]float64, labels), make([]float32, labels)
 	for i, e := range examples {
 		logits, shares := b.join(outputs, i, labels)
-		e.loss(slopes, identity, logits)
+		losses[i] = e.loss(slopes, identity, logits)
 		for class, slope := range slopes {
 			dLogits[class] = float32(slope / batchSize)
 		}

@@ -27,12 +27,14 @@ type Result struct {
 	// Validation is measured on the rows that were held out. They also chose the epoch,
 	// calibration and thresholds, so it flatters a little.
 	Validation evaluate.Report
-	// TrainingRows were learned from. BestEpoch, counted from 1, is the one that was kept.
-	TrainingRows, BestEpoch int
+	// BestEpoch, counted from 1, is the one that was kept.
+	BestEpoch int
 	// Losses is the validation loss after each epoch.
 	Losses []float64
 	// Trials are those of any search, in order.
 	Trials []Trial
+
+	trainingRows int
 }
 
 // The random streams that a seed gives.
@@ -90,6 +92,7 @@ func learn(ctx context.Context, data *corpus, o Options) (*Result, error) {
 	}
 
 	manifest.Labels, manifest.Version = data.labels, cmp.Or(o.Version, roundToHalves(network))
+	manifest.Training = models.Training{Losses: run.TrainingLosses, ValidationLosses: run.Losses, KeptEpoch: run.bestEpoch()}
 	manifest.Calibration, _ = calibrate(data.validation, run.logits(data.validation))
 	if o.PromoWeight < 1 {
 		manifest.Calibration.PromoWeight = o.PromoWeight
@@ -106,7 +109,7 @@ func learn(ctx context.Context, data *corpus, o Options) (*Result, error) {
 	outcomes, err := evaluate.RunModel(ctx, model, data.heldRows)
 	return &Result{
 		Model: model, Settings: o.Settings, Validation: evaluate.Summarize(outcomes),
-		TrainingRows: data.trainingRows, BestEpoch: run.bestEpoch(), Losses: run.Losses,
+		trainingRows: data.trainingRows, BestEpoch: run.bestEpoch(), Losses: run.Losses,
 	}, err
 }
 

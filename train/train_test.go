@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -122,6 +123,38 @@ func TestTrainingStopsOnceItNoLongerImproves(t *testing.T) {
 	result, err := Train(t.Context(), rows, o)
 	require.NoError(t, err)
 	assert.Len(t, result.Losses, result.BestEpoch+2)
+}
+
+func TestTheBundleRecordsItsLossesAndOpensWithoutThem(t *testing.T) {
+	result, err := Train(t.Context(), twoClasses, quick())
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, result.Model.Save(dir, ""))
+	model, err := models.Open(os.DirFS(dir))
+	require.NoError(t, err)
+	manifest := model.Manifest()
+	got := manifest.Training
+	assert.Equal(t, result.Losses, got.ValidationLosses)
+	assert.Equal(t, result.BestEpoch, got.KeptEpoch)
+	require.Len(t, got.Losses, 4)
+	assert.InDelta(t, math.Ln2, got.Losses[0], 0.1, "it starts by guessing")
+	assert.Less(t, got.Losses[3], got.Losses[0])
+
+	one := []float64{1}
+	for _, bad := range []models.Training{
+		{Losses: one, KeptEpoch: 1},
+		{Losses: one, ValidationLosses: one},
+		{Losses: one, ValidationLosses: one, KeptEpoch: 2},
+		{Losses: []float64{math.NaN()}, ValidationLosses: one, KeptEpoch: 1},
+	} {
+		manifest.Training = bad
+		assert.ErrorContains(t, manifest.Check(), `"training"`)
+	}
+	manifest.Training = models.Training{}
+	assert.NoError(t, manifest.Check())
+	encoded, err := json.Marshal(manifest)
+	require.NoError(t, err)
+	assert.NotContains(t, string(encoded), "training")
 }
 
 func TestUnusableRowsAndSettingsGetClearErrors(t *testing.T) {
