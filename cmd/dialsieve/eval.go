@@ -12,6 +12,7 @@ import (
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/evaluate"
+	"github.com/dialsieve/dialsieve/evaluate/report"
 	"github.com/dialsieve/dialsieve/internal/display"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/train"
@@ -20,6 +21,7 @@ import (
 type evalFlags struct {
 	data                labelledFlags
 	choice              modelFlags
+	page                reportFlags
 	settings            train.Settings
 	language            string
 	folds               int
@@ -32,12 +34,16 @@ type evalFlags struct {
 func evalCommand() *cobra.Command {
 	var f evalFlags
 	cmd := &cobra.Command{
-		Use:   "eval --data FILE (--model NAME|DIR | --arch NAME --folds K)",
+		Use:   "eval --data FILE (--model NAME|DIR | --arch NAME --folds K) [--report FILE.html]",
 		Short: "Measure a model, or cross-validate an architecture, on labelled rows",
-		Example: `  dialsieve eval --data labelled.csv --model en-sms
+		Example: `  dialsieve eval --data labelled.csv --model en-sms --report en-sms.html
   dialsieve eval --data labelled.csv --arch cnn-bigru --folds 5`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := f.page.prepare(cmd, &f.data); err != nil {
+				return err
+			}
+			defer f.choice.engine.close() // The page's explanations need it too.
 			judge := f.crossValidate
 			if cmd.Flags().Changed("model") {
 				judge = f.runModel
@@ -51,6 +57,7 @@ func evalCommand() *cobra.Command {
 	}
 	f.data.add(cmd)
 	f.choice.add(cmd)
+	f.page.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.language, "lang", "", "the rows' language `TAG` (default: by script, or en with --folds)")
 	flags.IntVar(&f.folds, "folds", 0, "train and test `K` times, each on another part of the rows")
@@ -69,7 +76,6 @@ func evalCommand() *cobra.Command {
 }
 
 func (f *evalFlags) runModel(cmd *cobra.Command) ([]evaluate.Outcome, error) {
-	defer f.choice.engine.close()
 	model, err := openModel(f.choice.model)
 	if err != nil {
 		return nil, err
@@ -93,6 +99,7 @@ func (f *evalFlags) runModel(cmd *cobra.Command) ([]evaluate.Outcome, error) {
 		if err != nil {
 			return nil, err
 		}
+		f.page.options.Judges = []report.Judge{{Manifest: model.Manifest()}}
 		return evaluate.RunModel(cmd.Context(), running, rows)
 	}
 	key := registry.Key{Language: f.language, Modality: model.Info().Modality}
@@ -100,6 +107,7 @@ func (f *evalFlags) runModel(cmd *cobra.Command) ([]evaluate.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	f.page.options.Key, f.page.options.Judges = key, []report.Judge{{Detector: d, Manifest: model.Manifest()}}
 	if f.live {
 		if f.calls, err = evaluate.Calls(cmd.Context(), d, f.language, rows); err != nil {
 			return nil, err
@@ -125,7 +133,7 @@ func (f *evalFlags) crossValidate(cmd *cobra.Command) ([]evaluate.Outcome, error
 		if err != nil {
 			return nil, err
 		}
-		return result.Model, nil
+		return result.Model, f.page.keepFold(result.Model)
 	})
 }
 
@@ -137,11 +145,11 @@ func (f *evalFlags) print(cmd *cobra.Command, outcomes []evaluate.Outcome) (err 
 			cmd.PrintErrf("dialsieve: line %d: %s\n", o.Row.Line, display.Line(o.Err.Error()))
 		}
 	}
-	report := evaluate.Summarize(outcomes)
-	if report.Calls, report.Evaded = f.calls, f.evaded; f.asJSON {
-		err = json.NewEncoder(cmd.OutOrStdout()).Encode(report)
+	summary := evaluate.Summarize(outcomes)
+	if summary.Calls, summary.Evaded = f.calls, f.evaded; f.asJSON {
+		err = json.NewEncoder(cmd.OutOrStdout()).Encode(summary)
 	} else {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), report)
+		_, err = fmt.Fprint(cmd.OutOrStdout(), summary)
 	}
-	return cmp.Or(err, rowsFailed(failed))
+	return cmp.Or(err, f.page.write(cmd, summary, outcomes), rowsFailed(failed))
 }

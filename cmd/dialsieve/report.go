@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/evaluate"
+	"github.com/dialsieve/dialsieve/evaluate/report"
+	"github.com/dialsieve/dialsieve/internal/atomicfile"
+	"github.com/dialsieve/dialsieve/models"
+	"github.com/dialsieve/dialsieve/registry"
+)
+
+// reportFlags is eval's HTML page.
+type reportFlags struct {
+	path    string
+	options report.Options
+}
+
+func (f *reportFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.path, "report", "", "also write an HTML page to `FILE`, which quotes the rows that were judged worst")
+	flags.Float64Var(&f.options.FraudShare, "fraud-share", report.DefaultFraudShare, "the `SHARE` of your traffic that is fraud, for the report's table of thresholds")
+}
+
+// prepare finds what would stop the page, before the long work.
+func (f *reportFlags) prepare(cmd *cobra.Command, data *labelledFlags) error {
+	switch share := f.options.FraudShare; {
+	case !cmd.Flags().Changed("report") && cmd.Flags().Changed("fraud-share"):
+		return errors.New("--fraud-share needs --report")
+	case !cmd.Flags().Changed("report"):
+		return nil
+	case f.path == "" || f.path == "-":
+		return errors.New("--report needs the name of a file")
+	case !(share > 0 && share < 1):
+		return fmt.Errorf("--fraud-share is %v: it must be above 0 and below 1, such as 0.001", share)
+	}
+	var names []string
+	for _, path := range data.paths {
+		if path == "-" {
+			path = "standard input"
+		}
+		names = append(names, filepath.Base(path))
+	}
+	f.options.Data = strings.Join(names, ", ")
+	if err := f.checkReplaceable(cmd, data); err != nil {
+		return err
+	}
+	trial, err := os.CreateTemp(filepath.Dir(f.path), ".report")
+	if err != nil {
+		return fmt.Errorf("--report: cannot write in the folder %s: %w", filepath.Dir(f.path), errors.Unwrap(err))
+	}
+	return errors.Join(trial.Close(), os.Remove(trial.Name()))
+}
+
+// checkReplaceable knows an input under any of its names.
+func (f *reportFlags) checkReplaceable(cmd *cobra.Command, data *labelledFlags) error {
+	old, err := os.Stat(f.path)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("--report: %w", err)
+	case !old.Mode().IsRegular():
+		return fmt.Errorf("--report: %s is not a plain file", f.path)
+	}
+	paths, err := withFoldersListed(data.paths)
+	for _, path := range append(paths, data.corrections) {
+		input, _ := os.Stat(path) // Reading it will report any error.
+		if stdin, ok := cmd.InOrStdin().(*os.File); ok && path == "-" {
+			input, _ = stdin.Stat()
+		}
+		if os.SameFile(old, input) {
+			return fmt.Errorf("--report would overwrite %s, which is an input", f.path)
+		}
+	}
+	return err
+}
+
+// keepFold holds on to a fold's model, to explain its errors, if there is to be a page.
+func (f *reportFlags) keepFold(model *models.Model) error {
+	if f.path == "" {
+		return nil
+	}
+	judge, only := report.Judge{Manifest: model.Manifest()}, new(registry.Registry)
+	if judge.Manifest.JudgesFraud() {
+		if err := only.Add(model); err != nil {
+			return err
+		}
+		judge.Detector = detector.New(detector.WithRegistry(only))
+	}
+	f.options.Key, f.options.Judges = model.Info().Key, append(f.options.Judges, judge)
+	return nil
+}
+
+func (f *reportFlags) write(cmd *cobra.Command, summary evaluate.Report, outcomes []evaluate.Outcome) error {
+	if f.path == "" {
+		return nil
+	}
+	return atomicfile.Stream(f.path, func(w io.Writer) error { return report.Write(cmd.Context(), w, summary, outcomes, f.options) })
+}
