@@ -48,3 +48,18 @@ func TestTheReadmeProgramRunsFromAnotherModule(t *testing.T) {
 	require.NoError(t, err)
 	assert.Less(t, info.Size(), int64(15e6))
 }
+
+func TestTheExamplesThatAreModulesPass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds them")
+	}
+	modules, err := filepath.Glob("examples/*/go.mod")
+	require.NoError(t, err)
+	for _, module := range modules {
+		output, err := exec.Command("go", "test", "-C", filepath.Dir(module), "./...").CombinedOutput()
+		assert.NoError(t, err, "%s", output)
+	}
+	if len(modules) == 0 {
+		t.Skip("a module's zip leaves them out")
+	}
+}

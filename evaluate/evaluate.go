@@ -76,11 +76,11 @@ func RunModel(ctx context.Context, model registry.Model, rows []dataset.Row) ([]
 	if bundle, ok := model.(*models.Model); ok && !bundle.Manifest().JudgesFraud() {
 		return classify(ctx, bundle, rows)
 	}
-	var only registry.Registry
-	if err := only.Add(model); err != nil {
+	d := detector.New(detector.WithModels(model))
+	if err := d.Warm(ctx); err != nil {
 		return nil, err
 	}
-	return Run(ctx, detector.New(detector.WithRegistry(&only)), model.Info().Key, rows)
+	return Run(ctx, d, model.Info().Key, rows)
 }
 
 func classify(ctx context.Context, model *models.Model, rows []dataset.Row) ([]Outcome, error) {

@@ -34,25 +34,20 @@ type contents struct {
 type entry struct {
 	load func() (Model, error)
 	// added is set for a model that came by Add, and earlier is the one that it replaced.
-	added   identity
+	added   Model
 	earlier *entry
 }
 
-type identity struct {
-	Info
-	checksum string
-}
-
-func identify(model Model) (identity, error) {
-	if err := check(model); err != nil {
-		return identity{}, err
+// same reports whether two models have one description and, if they can tell, the same weights.
+func same(a, b Model) bool {
+	checksum := func(model Model) string {
+		var build Build
+		if tracer, ok := model.(Tracer); ok {
+			build, _ = tracer.Build() // Without it, the description decides.
+		}
+		return build.Checksum
 	}
-	tracer, ok := model.(Tracer)
-	if !ok {
-		return identity{Info: model.Info()}, nil
-	}
-	build, err := tracer.Build()
-	return identity{model.Info(), build.Checksum}, err
+	return a != nil && a.Info() == b.Info() && checksum(a) == checksum(b)
 }
 
 func (r *Registry) contents() *contents {
@@ -103,21 +98,20 @@ func (r *Registry) Register(key Key, load func() (Model, error)) {
 func (r *Registry) Add(models ...Model) error {
 	return r.change(func(entries map[Key]entry) error {
 		for i, model := range models {
-			added, err := identify(model)
-			if err != nil {
+			if err := check(model); err != nil {
 				return err
 			}
-			e := entry{load: func() (Model, error) { return model, nil }, added: added}
-			if slices.ContainsFunc(models[:i], func(other Model) bool { return other.Info().Key == e.added.Key }) {
-				return fmt.Errorf("two of the models are for %s", e.added.Key)
+			key, e := model.Info().Key, entry{load: func() (Model, error) { return model, nil }, added: model}
+			if slices.ContainsFunc(models[:i], func(other Model) bool { return other.Info().Key == key }) {
+				return fmt.Errorf("two of the models are for %s", key)
 			}
-			switch old, replaces := entries[e.added.Key]; {
-			case old.added == e.added:
+			switch old, replaces := entries[key]; {
+			case same(old.added, model):
 				e.earlier = old.earlier // Loading a folder again must not lose the way back.
 			case replaces:
 				e.earlier = &entry{load: old.load, added: old.added}
 			}
-			entries[e.added.Key] = e
+			entries[key] = e
 		}
 		return nil
 	})

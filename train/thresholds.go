@@ -30,11 +30,7 @@ func (r *run) thresholds(ctx context.Context, manifest models.Manifest) (t regis
 	if err != nil {
 		return t, err
 	}
-	var only registry.Registry
-	if err := only.Add(model); err != nil {
-		return t, err
-	}
-	d, run := detector.New(detector.WithRegistry(&only)), evaluate.Run
+	d, run := detector.New(detector.WithModels(model)), evaluate.Run
 	if r.Key.Modality == registry.Call {
 		run = evaluate.RunLive
 	}

@@ -87,10 +87,10 @@ func (f *modelFlags) detectorOf(cmd *cobra.Command, model *models.Model, key reg
 	if own := model.Info().Key; key.Modality != own.Modality || (base != "" && base != own.Language) {
 		return nil, fmt.Errorf("%s judges only %s", f.model, strings.TrimSuffix(string(own.Modality)+" in "+own.Language, " in "))
 	}
-	running, err := f.engine.load(cmd.Context(), model)
+	options, err := f.engine.start(model.NeedsEngine())
 	if err != nil {
 		return nil, err
 	}
-	d := detector.New(detector.WithModels(running))
+	d := detector.New(append(options, detector.WithModels(model))...)
 	return d, d.Warm(cmd.Context())
 }

@@ -133,7 +133,8 @@ func (f *evalFlags) crossValidate(cmd *cobra.Command) ([]evaluate.Outcome, error
 		if err != nil {
 			return nil, err
 		}
-		return result.Model, f.page.keepFold(result.Model)
+		f.page.keepFold(result.Model)
+		return result.Model, nil
 	})
 }
 

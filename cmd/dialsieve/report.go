@@ -15,7 +15,6 @@ import (
 	"github.com/dialsieve/dialsieve/evaluate/report"
 	"github.com/dialsieve/dialsieve/internal/atomicfile"
 	"github.com/dialsieve/dialsieve/models"
-	"github.com/dialsieve/dialsieve/registry"
 )
 
 // reportFlags is eval's HTML page.
@@ -85,24 +84,20 @@ func (f *reportFlags) checkReplaceable(cmd *cobra.Command, data *labelledFlags) 
 }
 
 // keepFold holds on to a fold's model, to explain its errors, if there is to be a page.
-func (f *reportFlags) keepFold(model *models.Model) error {
+func (f *reportFlags) keepFold(model *models.Model) {
 	if f.path == "" {
-		return nil
+		return
 	}
-	judge, only := report.Judge{Manifest: model.Manifest()}, new(registry.Registry)
+	judge := report.Judge{Manifest: model.Manifest()}
 	if judge.Manifest.JudgesFraud() {
-		if err := only.Add(model); err != nil {
-			return err
-		}
-		judge.Detector = detector.New(detector.WithRegistry(only))
+		judge.Detector = detector.New(detector.WithModels(model))
 	}
 	f.options.Key, f.options.Judges = model.Info().Key, append(f.options.Judges, judge)
-	return nil
 }
 
 func (f *reportFlags) write(cmd *cobra.Command, summary evaluate.Report, outcomes []evaluate.Outcome) error {
 	if f.path == "" {
 		return nil
 	}
-	return atomicfile.Stream(f.path, func(w io.Writer) error { return report.Write(cmd.Context(), w, summary, outcomes, f.options) })
+	return atomicfile.StreamPrivate(f.path, func(w io.Writer) error { return report.Write(cmd.Context(), w, summary, outcomes, f.options) })
 }
