@@ -13,9 +13,11 @@
 // records into callers' profiles. The other packages are for models of your own:
 //
 //   - registry maps a language and modality to a model.
-//   - models opens and saves model bundles.
+//   - models opens, loads and saves model bundles.
 //   - dataset reads labelled files, train learns from them, and evaluate measures the result.
 //   - export writes a model as ONNX, and session runs models in ONNX Runtime.
 //   - hub fetches a pretrained BERT to fine-tune.
 //   - tokenize turns text into the tokens that models read.
+//
+// For your tests, detector/detectortest has a fake model and golden fixtures, and registry/registrytest checks plugins.
 package dialsieve

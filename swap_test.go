@@ -112,6 +112,9 @@ func swapUnderLoad(t *testing.T, engines ...registry.Engine) {
 func TestAThousandSwapsUnderLoad(t *testing.T) {
 	t.Run("native", func(t *testing.T) { swapUnderLoad(t) })
 	t.Run("onnx", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip("it opens a thousand sessions")
+		}
 		pool := onnxPool(t)
 		swapUnderLoad(t, pool)
 		assert.Eventually(t, func() bool { runtime.GC(); return pool.Stats().Models == 0 }, 10*time.Second, 10*time.Millisecond)

@@ -21,7 +21,7 @@ import (
 	"github.com/dialsieve/dialsieve/registry"
 )
 
-// UpdateVariable, set to 1 in the environment, makes [Golden] write the goldens that are missing or differ.
+// UpdateVariable is of the environment. Set to 1, it makes [Golden] write the goldens that are missing or differ.
 const UpdateVariable = "DIALSIEVE_UPDATE_GOLDENS"
 
 // Golden puts the cases in dir's cases.json through a Detector with these options, and compares each stage
