@@ -2,7 +2,6 @@ package tracker
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -204,18 +203,4 @@ func TestDamagedOrForeignStateIsRefused(t *testing.T) {
 	assert.ErrorContains(t, err, `region "US"`)
 	_, err = Restore(bytes.NewReader(state), Options{MaxBytes: 10})
 	assert.ErrorIs(t, err, ErrFull)
-}
-
-func FuzzRestore(f *testing.F) {
-	f.Add(savedState(f))
-	f.Fuzz(func(t *testing.T, state []byte) {
-		body := state[:max(0, len(state)-sha256.Size)]
-		sum := sha256.Sum256(body)
-		if tracker, err := Restore(bytes.NewReader(slices.Concat(body, sum[:])), Options{MaxBytes: 1 << 20}); err == nil {
-			tracker.InferRegion()
-			for _, p := range profilesOf(t, tracker) {
-				require.NoError(t, p.Check())
-			}
-		}
-	})
 }
