@@ -28,7 +28,7 @@ func (j *jsonLines) next() (Row, error) {
 	}
 	row, err := j.parse(l)
 	if err != nil {
-		return Row{Line: l.number}, &RowError{l.number, err}
+		return Row{Line: l.number}, &RowError{Line: l.number, Err: err}
 	}
 	return row, nil
 }

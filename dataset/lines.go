@@ -117,7 +117,7 @@ func (r *lineReader) nextFilled() (line, error) {
 
 func (r *lineReader) check(l line) error {
 	if err := r.text.Check(l.text); err != nil {
-		return &RowError{l.number, err}
+		return &RowError{Line: l.number, Err: err}
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func ReadProfiles(r io.Reader, name string, o Options, columns map[string]string
 	for i, row := range rows {
 		p, err := profileOf(row, names)
 		if err != nil {
-			return nil, &RowError{row.Line, err}
+			return nil, &RowError{Line: row.Line, Err: err}
 		}
 		rows[i] = Row{Profile: p, Label: row.Label, Source: row.Source, Group: cmp.Or(row.Group, p.Caller), Line: row.Line}
 		twoWay = twoWay || p.Outgoing < p.Calls

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"path/filepath"
 	"strings"
+
+	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
 // The formats.
@@ -32,15 +34,8 @@ type Options struct {
 	Relabel map[string]string
 }
 
-// RowError is a fault in one row. Reading can go on after it.
-type RowError struct {
-	Line int
-	Err  error
-}
-
-func (e *RowError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
-
-func (e *RowError) Unwrap() error { return e.Err }
+// RowError is a fault in one row, with its Line and its cause, Err. Reading can go on after it. cdrfile.RowError is the same type.
+type RowError = textfile.RowError
 
 // Read streams a file's rows, leaving out empty ones. name serves only to tell the format.
 // Any error other than a [RowError] ends the sequence.
@@ -65,7 +60,7 @@ func readLabelled(r io.Reader, name string, o Options, more []string) ([]Row, er
 	for row, err := range read(r, name, columnNames{text: o.TextColumn, label: o.LabelColumn, needLabel: true, more: more}, o) {
 		row.Label = canonicalLabel(row.Label)
 		if err == nil && row.Label == "" {
-			err = &RowError{row.Line, errors.New("the label is empty")}
+			err = &RowError{Line: row.Line, Err: errors.New("the label is empty")}
 		}
 		if err != nil {
 			if faults = append(faults, err); len(faults) == faultsShown {

@@ -22,7 +22,7 @@ func ReadCorrections(r io.Reader, name string) (Corrections, error) {
 	for _, row := range rows {
 		sum, err := hex.DecodeString(strings.TrimSpace(row.Text))
 		if err != nil || len(sum) != sha256.Size {
-			return nil, &RowError{row.Line, fmt.Errorf("%.70q is not a SHA-256 in hexadecimal", row.Text)}
+			return nil, &RowError{Line: row.Line, Err: fmt.Errorf("%.70q is not a SHA-256 in hexadecimal", row.Text)}
 		}
 		c[[sha256.Size]byte(sum)] = row.Label
 	}

@@ -91,7 +91,7 @@ func CheckLabels(rows []Row) error {
 func CheckFraudLabels(rows []Row) error {
 	for _, row := range rows {
 		if !known(row) {
-			return &RowError{row.Line, fmt.Errorf("the label %.40q is not normal, promo, fraud or spam: map it with --relabel", row.Label)}
+			return &RowError{Line: row.Line, Err: fmt.Errorf("the label %.40q is not normal, promo, fraud or spam: map it with --relabel", row.Label)}
 		}
 	}
 	return nil

@@ -65,7 +65,7 @@ func (t *table) next() (Row, error) {
 			cells = []string{t.lines[0].text} // With one column, a delimiter can only be text.
 		}
 		if len(cells) <= max(t.text, t.label) || countBlank(cells[min(width, len(cells)):]) < len(cells)-width {
-			return Row{Line: at}, &RowError{at, fmt.Errorf("%d columns where there should be %d: text with %q in it needs quotes", len(cells), width, t.delimiter)}
+			return Row{Line: at}, &RowError{Line: at, Err: fmt.Errorf("%d columns where there should be %d: text with %q in it needs quotes", len(cells), width, t.delimiter)}
 		}
 		return t.row(func(column int) string {
 			if column >= len(cells) {
@@ -99,5 +99,5 @@ func (t *table) record() ([]string, error) {
 		// Typed and tab-separated files leave quotes as they are.
 		return strings.Split(first.text, string(t.delimiter)), nil
 	}
-	return nil, &RowError{first.number, fmt.Errorf("a quote is not closed, which takes in the lines up to %d", t.lines[len(t.lines)-1].number)}
+	return nil, &RowError{Line: first.number, Err: fmt.Errorf("a quote is not closed, which takes in the lines up to %d", t.lines[len(t.lines)-1].number)}
 }

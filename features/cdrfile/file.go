@@ -112,14 +112,14 @@ func (f *file) records(k block) iter.Seq2[*features.Record, error] {
 			switch {
 			case err == nil:
 				if err = record.Check(); err != nil {
-					err = &RowError{number, err}
+					err = &RowError{Line: number, Err: err}
 				}
 			case errors.Is(err, ErrSkip):
 				continue
 			case errors.Is(err, errAmbiguousDate):
 				err = fmt.Errorf("line %d: %w", number, err)
 			default:
-				err = &RowError{number, err}
+				err = &RowError{Line: number, Err: err}
 			}
 			if !yield(record, err) {
 				return

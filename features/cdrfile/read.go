@@ -4,26 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"sync"
 
 	"github.com/dialsieve/dialsieve/features"
 	"github.com/dialsieve/dialsieve/internal/parallel"
+	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
 const delimiters = ",;\t|"
 
-// RowError is a fault in one row. Reading goes on after it.
-type RowError struct {
-	Line int
-	Err  error
-}
-
-func (e *RowError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
-
-func (e *RowError) Unwrap() error { return e.Err }
+// RowError is a fault in one row, with its Line and its cause, Err. Reading goes on after it. dataset.RowError is the same type.
+type RowError = textfile.RowError
 
 // Read streams a file's records. It may be gzipped. Any error other than a [RowError] ends the sequence.
 func Read(r io.Reader, o Options) iter.Seq2[features.Record, error] {
