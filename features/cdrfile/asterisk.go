@@ -2,6 +2,7 @@ package cdrfile
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/dialsieve/dialsieve/features"
 )
@@ -28,7 +29,7 @@ func asterisk(first *Row, _ Options) *Layout {
 		}
 		return n
 	}
-	if n := width(first); n < fewest || n > most || !first.holds([]int{start, end}, []int{duration, billsec}) {
+	if n := width(first); n < fewest || n > most || !first.Holds([]int{start, end}, []int{duration, billsec}) {
 		return nil
 	}
 	return &Layout{Parse: func(row *Row, r *features.Record) error {
@@ -42,7 +43,7 @@ func asterisk(first *Row, _ Options) *Layout {
 		if n >= fewest+3 {
 			r.ID = row.Text(n - 2)
 		}
-		if r.ID == "" && n > fewest && (n == fewest+2 || n == most || asteriskID.MatchString(row.Text(fewest))) {
+		if r.ID == "" && n > fewest && (n == most || (n == fewest+2 && (row.Text(n-1) != "" || mayBeID(row.Text(fewest)))) || asteriskID.MatchString(row.Text(fewest))) {
 			r.ID = row.Text(fewest)
 		}
 		if r.ID == "" {
@@ -52,4 +53,9 @@ func asterisk(first *Row, _ Options) *Layout {
 		}
 		return row.Err()
 	}}
+}
+
+// mayBeID tells a uniqueid or UUID before an empty userfield from a userfield before a stray delimiter.
+func mayBeID(text string) bool {
+	return len(text) > 10 && (strings.Contains(text, ".") || strings.Count(text, "-") == 4) && hasDigit(text)
 }

@@ -17,6 +17,9 @@ import (
 // blockBytes is read at a time. It is also the longest that a line may be.
 const blockBytes = 1 << 20
 
+// firstBytes is enough for a small file, of which some switches write one a minute.
+const firstBytes = 16 << 10
+
 // block is whole lines.
 type block struct {
 	text      string
@@ -44,15 +47,18 @@ func openBlocks(r io.Reader, encoding string) (*blocks, error) {
 		r = unzipped
 	}
 	text, err := textfile.NewReader(r, encoding)
-	return &blocks{text: text, buffer: make([]byte, 0, blockBytes)}, err
+	return &blocks{text: text, buffer: make([]byte, 0, firstBytes)}, err
 }
 
 // next returns io.EOF at the end. It swaps the block's memory for *spare, so the block is
 // good until spare is given again. With nil, it is good for ever.
 func (b *blocks) next(spare *[]byte) (block, error) {
 	for b.err == nil && len(b.buffer) < blockBytes {
+		if len(b.buffer) == cap(b.buffer) {
+			b.buffer = slices.Grow(b.buffer, blockBytes-len(b.buffer))
+		}
 		var n int
-		n, b.err = b.text.Read(b.buffer[len(b.buffer):blockBytes])
+		n, b.err = b.text.Read(b.buffer[len(b.buffer):min(cap(b.buffer), blockBytes)])
 		b.buffer = b.buffer[:len(b.buffer)+n]
 	}
 	if b.newline == "" {
@@ -76,7 +82,7 @@ func (b *blocks) next(spare *[]byte) (block, error) {
 		spare = new([]byte)
 	}
 	whole := block{unsafe.String(unsafe.SliceData(b.buffer), end), b.lines + 1}
-	b.buffer, *spare = append(slices.Grow((*spare)[:0], blockBytes), b.buffer[end:]...), b.buffer
+	b.buffer, *spare = append((*spare)[:0], b.buffer[end:]...), b.buffer
 	b.lines += strings.Count(whole.text, b.newline)
 	return whole, nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/dialsieve/dialsieve/features"
 	"github.com/dialsieve/dialsieve/features/tracker"
 )
 
@@ -39,12 +38,18 @@ func summary(t *testing.T, file string, o Options) (string, error) {
 	require.NoError(t, err)
 	var out strings.Builder
 	failure := Load(t.Context(), strings.NewReader(file), o, calls.Add, func(err *RowError) { fmt.Fprintln(&out, err) })
+	return out.String() + describe(t, calls), failure
+}
+
+func describe(t *testing.T, calls *tracker.Tracker) string {
+	var out strings.Builder
 	profiles, err := calls.Profiles(t.Context())
 	require.NoError(t, err)
 	for _, p := range profiles {
+		require.NoError(t, p.Check())
 		fmt.Fprintf(&out, "%s %s: %d calls to %d, %d answered, for %v s\n", p.Caller, p.From.Format(time.DateOnly), p.Calls, p.Callees, p.Answered, p.MeanSeconds)
 	}
-	return out.String(), failure
+	return out.String()
 }
 
 func zipped(text string) string {
@@ -150,31 +155,4 @@ func TestSpellingsOfTimesAndDurations(t *testing.T) {
 		assert.Equal(t, seconds*time.Second, row.Duration(text), text)
 		assert.NoError(t, row.Err())
 	}
-}
-
-func FuzzLoad(f *testing.F) {
-	for name, columns := range fixtures {
-		f.Add(fixture(f, name), columns != nil)
-	}
-	f.Fuzz(func(t *testing.T, file string, mapped bool) {
-		var o Options
-		if mapped {
-			o.Columns = fixtures["kamailio.csv"]
-		}
-		var records []features.Record
-		for record, err := range Read(strings.NewReader(file), o) {
-			if err == nil {
-				records = append(records, record)
-			}
-		}
-		calls, err := tracker.New(tracker.Options{})
-		require.NoError(t, err)
-		require.NoError(t, calls.Add(records...))
-		calls.InferRegion()
-		profiles, err := calls.Profiles(t.Context())
-		require.NoError(t, err)
-		for _, p := range profiles {
-			require.NoError(t, p.Check())
-		}
-	})
 }

@@ -46,24 +46,26 @@ func open(r io.Reader, o Options) (*file, error) {
 			continue
 		}
 		if tried++; tried == 1 {
-			cause = cmp.Or(f.text.Check(line), unrecognised(o))
+			cause = cmp.Or(f.text.Check(line), unrecognised(line, o))
 		}
 		switch names := f.recognise(line, candidates, o); {
 		case len(names) > 1:
 			return nil, fmt.Errorf("it could be %s: choose with --format", strings.Join(names, " or "))
-		case len(names) == 1 && f.Header:
-			f.first, f.header = &rest, line
-			return f, nil
 		case len(names) == 1:
-			f.first = &whole
+			if f.Header {
+				f.header = line
+			}
+			f.first = new(f.skipTitles(whole, line))
 			return f, nil
 		}
 	}
 	return nil, cause
 }
 
-func unrecognised(o Options) error {
-	switch {
+func unrecognised(firstLine string, o Options) error {
+	switch start := strings.Join(strings.Fields(firstLine), ""); {
+	case start == "[" || start == "{" || strings.HasPrefix(start, "[{") || strings.HasPrefix(start, `{"`):
+		return errors.New("its JSON is not recognised: it needs one whole call on each line, as in Twilio's Bulk Export, and no array around them")
 	case len(o.Columns) > 0:
 		return fmt.Errorf("none of its first lines has all the columns %q", slices.Sorted(maps.Values(o.Columns)))
 	case o.Format != "":
@@ -85,6 +87,8 @@ func (f *file) recognise(line string, candidates map[string]Format, o Options) (
 	return names
 }
 
+func (f *file) row(line string) *Row { return &Row{Line: line, delimiter: f.delimiter, dates: f.dates} }
+
 func (f *file) next(spare *[]byte) (block, error) {
 	if first := f.first; first != nil {
 		f.first = nil
@@ -96,7 +100,7 @@ func (f *file) next(spare *[]byte) (block, error) {
 // records yields the same record each time, filled in anew.
 func (f *file) records(k block) iter.Seq2[*features.Record, error] {
 	return func(yield func(*features.Record, error) bool) {
-		row, record, allText := &Row{delimiter: f.delimiter, dates: f.dates}, new(features.Record), f.text.Check(k.text) == nil
+		row, record, allText := f.row(""), new(features.Record), f.text.Check(k.text) == nil
 		for k.text != "" {
 			line, number := k.cut(f.newline[0])
 			if line == "" || line == f.header {

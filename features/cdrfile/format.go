@@ -26,13 +26,15 @@ type Options struct {
 }
 
 // Format looks at one of a file's first lines, and returns nil unless it is its own header or, if it has none, its own row.
+// It is shown each line once for each delimiter: comma, semicolon, tab and bar.
 type Format func(first *Row, o Options) *Layout
 
 // Layout is how to read the lines of one file.
 type Layout struct {
 	// Header means that the line that was recognised is no record.
 	Header bool
-	// Parse fills in a record that starts empty, or returns ErrSkip. It must be safe for concurrent use.
+	// Parse fills in a record that starts empty, or returns ErrSkip. Any other error, such as [Row.Err], makes
+	// the row a [RowError]. It must be safe for concurrent use, and must not keep the row or its text.
 	Parse func(row *Row, r *features.Record) error
 }
 
@@ -44,11 +46,11 @@ var (
 	formats = map[string]Format{}
 )
 
-// Register adds a format, in place of any with its name.
+// Register adds a format, in place of any with its name. Letter case makes no difference.
 func Register(name string, f Format) {
 	mutex.Lock()
 	defer mutex.Unlock()
-	formats[name] = f
+	formats[strings.ToLower(name)] = f
 }
 
 // Formats lists the names.

@@ -11,7 +11,7 @@ func init() { Register("freeswitch", freeSWITCH) }
 // freeSWITCH reads the templates "example" and "default", and "asterisk" too if the format is named.
 func freeSWITCH(first *Row, o Options) *Layout {
 	const caller, callee, start, answer, end, duration, billsec, uuid, blegUUID = 1, 2, 4, 5, 6, 7, 8, 10, 11
-	if dropName(first); !hasFreeSWITCHWidth(first) || !first.holds([]int{start, end}, []int{duration, billsec}) {
+	if dropName(first); !hasFreeSWITCHWidth(first) || !first.Holds([]int{start, end}, []int{duration, billsec}) {
 		if first.reset(first.Line); o.Format == "" {
 			return nil
 		}
@@ -30,11 +30,15 @@ func freeSWITCH(first *Row, o Options) *Layout {
 	}}
 }
 
-func hasFreeSWITCHWidth(row *Row) bool { return len(row.Cells()) == 13 || len(row.Cells()) == 15 }
+// hasFreeSWITCHWidth allows a stray delimiter at the end.
+func hasFreeSWITCHWidth(row *Row) bool {
+	n := len(row.Cells())
+	return n == 13 || n == 15 || ((n == 14 || n == 16) && row.Text(n-1) == "")
+}
 
 // dropName splits a row again without its caller's name, whose quotes FreeSWITCH does not escape.
 func dropName(row *Row) {
-	if hasFreeSWITCHWidth(row) {
+	if n := len(row.Cells()); (n == 13 || n == 15) && !strings.Contains(row.cells[0], `","`) {
 		return
 	}
 	if _, rest, ok := strings.Cut(row.Line, `","`); ok {

@@ -65,7 +65,7 @@ func mappedLayout(first *Row, namesOf func(field string) []string, strict bool) 
 			return nil
 		}
 	}
-	if max(c.duration, c.end, c.method) < 0 {
+	if max(c.duration, c.end, c.method) < 0 || (!header && (isTitle(first.Line) || !hasDigit(first.Line))) {
 		return nil
 	}
 	return &Layout{Header: header, Parse: c.parse}
@@ -84,20 +84,40 @@ func (c *columns) parse(row *Row, r *features.Record) error {
 		r.Talk = end.Sub(r.Start)
 	}
 	if c.status >= 0 {
-		status := strings.ToLower(row.Text(c.status))
-		if r.Answered = strings.HasPrefix(status, "2") || status == "answered" || status == "completed" || status == "ok"; !r.Answered && status != "" {
-			r.Talk = 0
-		}
+		readStatus(row, r, row.Text(c.status))
 	}
 	if c.method < 0 {
 		return row.Err()
 	}
-	switch strings.ToUpper(row.Text(c.method)) {
+	switch method := row.Text(c.method); strings.ToUpper(method) {
 	case "INVITE":
 	case "BYE":
 		r.Leg, r.Talk = features.Hangup, 0
-	default:
+	case "ACK", "CANCEL", "INFO", "KDMQ", "MESSAGE", "NOTIFY", "OPTIONS", "PRACK", "PUBLISH", "REFER", "REGISTER", "SUBSCRIBE", "UPDATE":
 		return cmp.Or(row.Err(), ErrSkip)
+	default:
+		row.fail("%.30q is no SIP method, such as INVITE", method)
 	}
 	return row.Err()
+}
+
+// readStatus drops the talk of a call that was not answered, which is only its ringing.
+func readStatus(row *Row, r *features.Record, status string) {
+	if len(status) >= 3 && status[0]-'1' < 6 && status[1]-'0' <= 9 && status[2]-'0' <= 9 {
+		r.Answered = status[0] == '2'
+	} else {
+		switch plainName(status) {
+		case "answered", "answer", "completed", "ok":
+			r.Answered = true
+		case "noanswer", "notanswered", "unanswered", "missed", "busy", "failed", "rejected", "congestion", "cancel", "canceled", "cancelled", "chanunavail":
+		default:
+			if status != "" && r.Talk > 0 {
+				row.fail("the status %.30q does not tell whether the call was answered: it must be a SIP code, or such as ANSWERED or BUSY", status)
+			}
+			return
+		}
+	}
+	if !r.Answered {
+		r.Talk = 0
+	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
-const delimiters = ",;\t|"
+const delimiters = textfile.Delimiters
 
 // RowError is a fault in one row, with its Line and its cause, Err. Reading goes on after it. dataset.RowError is the same type.
 type RowError = textfile.RowError

@@ -11,10 +11,12 @@ import (
 	"unicode"
 
 	"github.com/dialsieve/dialsieve/features"
+	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
 // Row is one line of a file. Its methods that read a value keep their first error for [Row.Err].
 type Row struct {
+	// Line is the whole of it, for a format that is no table.
 	Line      string
 	delimiter byte
 	dates     string
@@ -128,30 +130,36 @@ func (r *Row) width() int {
 
 // Call fills in the parties and the start from their columns.
 func (r *Row) Call(record *features.Record, caller, callee, start int) {
-	record.Caller, record.Callee = r.number(caller), r.number(callee)
+	record.Caller, record.Callee = r.Number(caller), r.Number(callee)
 	record.Start, record.AsWritten = r.Time(r.Text(start))
 }
 
-func (r *Row) number(column int) string {
+// Number is [Row.Text] for a phone number. It fails on one that a spreadsheet has spoilt.
+func (r *Row) Number(column int) string {
 	text := r.Text(column)
-	if len(text) > 5 && (text[1] == '.' || text[1] == ',') && strings.Contains(strings.ToUpper(text), "E+") {
-		r.fail("a spreadsheet has rounded the number %.30q: save that column as text", text)
+	if err := textfile.CheckPhoneNumber(text); err != nil && r.err == nil {
+		r.err = err
 	}
 	return text
 }
 
-// holds reports whether the columns have times and durations, which is how a row without a header is recognised.
-func (r *Row) holds(times, durations []int) bool {
+// Holds reports whether the columns have times and durations, which is how a row without a header is recognised.
+// A time counts even if it needs Options.Dates, or is a spreadsheet's count of days, so that reading it names that cause.
+func (r *Row) Holds(times, durations []int) bool {
 	r.err = nil
 	for _, column := range times {
-		if text := r.Text(column); strings.Contains(text, ":") {
-			r.Time(text)
-		} else {
+		text := r.Text(column)
+		if !strings.Contains(text, ":") && !countsDays(text) {
+			return false
+		}
+		if r.Time(text); countsDays(text) || errors.Is(r.err, errAmbiguousDate) {
+			r.err = nil
+		} else if r.err != nil {
 			return false
 		}
 	}
 	for _, column := range durations {
 		r.Duration(r.Text(column))
 	}
-	return r.err == nil || errors.Is(r.err, errAmbiguousDate)
+	return r.err == nil
 }

@@ -41,7 +41,7 @@ func twilio(first *Row, _ Options) *Layout {
 	}
 	return &Layout{Header: true, Parse: func(row *Row, r *features.Record) error {
 		c := twilioCall{
-			SID: row.Text(sid), Parent: row.Text(parent), From: row.number(from), To: row.number(to),
+			SID: row.Text(sid), Parent: row.Text(parent), From: row.Number(from), To: row.Number(to),
 			Status: row.Text(status), Start: row.Text(start), Created: row.Text(created),
 		}
 		return c.fill(row, r, row.Text(duration))

@@ -18,7 +18,7 @@ func (r *Row) Time(text string) (t time.Time, asWritten bool) {
 	}
 	if seconds, ok := decimal(text); ok {
 		switch whole, _, _ := strings.Cut(text, "."); {
-		case len(whole) == 5 && whole != text:
+		case countsDays(text):
 			r.fail("%.30q looks like a spreadsheet's count of days: save that column as dates and times", text)
 			return t, true
 		case len(whole) <= 10:
@@ -36,6 +36,15 @@ func (r *Row) Time(text string) (t time.Time, asWritten bool) {
 		return t, true
 	}
 	return r.spelledTime(text)
+}
+
+// countsDays knows a spreadsheet's time, such as 46083.375.
+func countsDays(text string) bool {
+	if len(text) < 6 || text[5] != '.' {
+		return false
+	}
+	_, ok := decimal(text)
+	return ok
 }
 
 // usualTime reads "2006-01-02 15:04:05" several times as fast as time.Parse.

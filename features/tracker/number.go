@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 	"math/bits"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -99,6 +100,9 @@ func parseNumber(text string) (n number, name string) {
 	user, host, _ := strings.Cut(name, "@")
 	// ".0" comes from a column of floats.
 	user = plainSigns.Replace(strings.TrimSuffix(user, ".0"))
+	if strings.Contains(user, ",") && thousands.MatchString(user) {
+		user = strings.ReplaceAll(user, ",", "")
+	}
 	if n, ok := parseDigits(user); ok && (host == "" || n == withheld || n.length() >= fewestPublicDigits) {
 		return n, ""
 	}
@@ -184,3 +188,6 @@ func similarity(a, b number) float64 {
 
 // plainSigns rewrites the signs around digits. "+44 (0)20" shows the prefix that is dialled from inside the country.
 var plainSigns = strings.NewReplacer("(0)", "", "%2b", "+", "\u2010", "-", "\u2013", "-")
+
+// thousands is how a spreadsheet groups digits. Any other comma is a pause in dialling.
+var thousands = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)

@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -37,10 +38,42 @@ func NewReader(r io.Reader, name string) (*Reader, error) {
 	return &Reader{transform.NewReader(r, unicode.BOMOverride(named.NewDecoder())), name, named != encoding.Nop}, nil
 }
 
+var errEncoding = errors.New("name the file's character set with --encoding")
+
 // Check reports whether a part of what was read is text.
 func (r *Reader) Check(text string) error {
-	if utf8.ValidString(text) && !strings.ContainsRune(text, 0) && (!r.legacy || !strings.Contains(text, "\ufffd")) {
-		return nil
+	switch {
+	case strings.ContainsRune(text, 0):
+		return fmt.Errorf("a NUL byte is no text: remove it or, for UTF-16 without a byte-order mark, %w utf-16le", errEncoding)
+	case !utf8.ValidString(text) || (r.legacy && strings.Contains(text, "\ufffd")):
+		return fmt.Errorf("not %s text: %w, such as windows-1252", r.encoding, errEncoding)
 	}
-	return fmt.Errorf("not %s text: name the file's character set with --encoding, such as windows-1252", r.encoding)
+	return nil
+}
+
+// AskForUTF8 rewords a row's error from Check, for a file to which --encoding does not apply.
+func AskForUTF8(err error) error {
+	if inRow, ok := errors.AsType[*RowError](err); ok && errors.Is(inRow, errEncoding) {
+		return &RowError{inRow.Line, errors.New("not UTF-8 text: save the file as UTF-8")}
+	}
+	return err
+}
+
+// ReadAll returns the text of a file to which --encoding does not apply, with LF for every line end.
+func ReadAll(r io.Reader) (string, error) {
+	decoded, err := NewReader(r, "")
+	if err != nil {
+		return "", err
+	}
+	all, err := io.ReadAll(decoded)
+	if err != nil {
+		return "", err
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(all))
+	for i, line := range strings.Split(text, "\n") {
+		if err := decoded.Check(line); err != nil {
+			return "", AskForUTF8(&RowError{i + 1, err})
+		}
+	}
+	return text, nil
 }
