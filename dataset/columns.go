@@ -32,17 +32,22 @@ func (e missingColumnError) Error() string {
 	return fmt.Sprintf("no column is named %s: name the right one with --%s-column", e.wanted, e.kind)
 }
 
+var underscores = strings.NewReplacer(" ", "_", "-", "_")
+
+// columnName makes "Active Days" and "active_days" one.
+func columnName(name string) string { return underscores.Replace(plain(name)) }
+
 func (n columnNames) find(header []string) (c columns, err error) {
 	names := make([]string, len(header))
 	for i, name := range header {
-		names[i] = plain(name)
+		names[i] = columnName(name)
 	}
 	c = columns{label: -1, source: slices.Index(names, "source"), group: slices.Index(names, "group")}
 	if c.text, err = findColumn(names, "text", n.text, textNames); err == nil && n.needLabel {
 		c.label, err = findColumn(names, "label", n.label, labelNames)
 	}
 	for _, name := range n.more {
-		if c.more = append(c.more, slices.Index(names, plain(name))); err == nil && c.more[len(c.more)-1] < 0 {
+		if c.more = append(c.more, slices.Index(names, columnName(name))); err == nil && c.more[len(c.more)-1] < 0 {
 			err = fmt.Errorf("no column is named %q", name)
 		}
 	}
@@ -51,7 +56,7 @@ func (n columnNames) find(header []string) (c columns, err error) {
 
 func findColumn(names []string, kind, asked string, usual []string) (int, error) {
 	if asked != "" {
-		usual = []string{plain(asked)}
+		usual = []string{columnName(asked)}
 	}
 	wanted := usual
 	if slices.Contains(names, usual[0]) {

@@ -7,9 +7,14 @@ import (
 	"io"
 	"strconv"
 	"strings"
+
+	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
-const delimiters = ",\t;|"
+const (
+	delimiters = textfile.Delimiters
+	titleRows  = 20
+)
 
 // header is a table's layout. One without a header line has only empty names.
 type header struct {
@@ -56,7 +61,6 @@ func parseHeader(text string, names columnNames) (h header, ok bool) {
 
 // findHeader skips the title rows that spreadsheets have.
 func findHeader(in *lineReader, names columnNames) (header, error) {
-	const titleRows = 20
 	if text, err := strconv.Atoi(names.text); err == nil && text > 0 {
 		return numberedColumns(in, text, names)
 	}
@@ -97,6 +101,10 @@ func numberedColumns(in *lineReader, text int, names columnNames) (header, error
 		h.label = label - 1
 	}
 	first, err := in.peekFilled()
+	for err == nil && (textfile.NamesDelimiter(first.text) || strings.Trim(first.text, delimiters+" ") == "") {
+		in.peeked = nil
+		first, err = in.peekFilled()
+	}
 	if err != nil {
 		return h, err
 	}
@@ -110,5 +118,9 @@ func numberedColumns(in *lineReader, text int, names columnNames) (header, error
 		h.delimiter = '\t'
 	}
 	h.names = make([]string, len(splitLine(first.text, h.delimiter)))
+	if needed := max(h.text, h.label) + 1; len(h.names) < needed {
+		// Without a header, nothing tells a title from a damaged row.
+		return h, fmt.Errorf("line %d has no column %d: if it is a title, remove it", first.number, needed)
+	}
 	return h, nil
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dialsieve/dialsieve/features"
@@ -32,6 +31,9 @@ func LabelProfiles(profiles []features.Profile, fraud []string, spell func(strin
 	}
 	return rows, nil
 }
+
+// counts is how many of the first profileColumns are whole numbers.
+const counts = 4
 
 // profileColumns are the figures that [features.Behaviour] needs.
 var profileColumns = []string{"calls", "peers", "outgoing", "active_days", "mean_seconds", "median_seconds", "median_calls_per_peer"}
@@ -71,16 +73,13 @@ func ReadProfiles(r io.Reader, name string, o Options, columns map[string]string
 func profileOf(row Row, names []string) (*features.Profile, error) {
 	own, extra := make([]float64, len(profileColumns)), map[string]float64{}
 	for i, cell := range row.more {
-		figure, err := strconv.ParseFloat(strings.TrimSpace(cell), 64)
-		switch empty := strings.TrimSpace(cell) == ""; {
-		case !empty && (err != nil || !(math.Abs(figure) < 1e15)):
-			return nil, fmt.Errorf("%s is %.40q, which is no number such as 1234.5", names[i], cell)
-		case i < len(own):
-			own[i] = figure
-		case empty:
-			extra[names[i]] = math.NaN()
-		default:
+		switch figure, err := parseFigure(cell, i < counts); {
+		case err != nil:
+			return nil, fmt.Errorf("%s is %.40q, which %w", names[i], cell, err)
+		case i >= len(own):
 			extra[names[i]] = figure
+		case !math.IsNaN(figure):
+			own[i] = figure
 		}
 	}
 	p := &features.Profile{

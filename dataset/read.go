@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"path/filepath"
-	"strings"
 
 	"github.com/dialsieve/dialsieve/internal/textfile"
 )
@@ -125,28 +123,7 @@ func open(r io.Reader, name string, names columnNames, o Options) (nextRow, erro
 		if names.needLabel {
 			return nil, errors.New("plain lines have no labels: use JSON Lines, CSV or TSV")
 		}
-		return func() (Row, error) {
-			l, err := in.nextFilled()
-			return Row{Text: l.text, Line: l.number}, err
-		}, nil
+		return plainLines(in, o.Format == ""), nil
 	}
 	return nil, fmt.Errorf("unknown format %q: choose jsonl, csv, tsv or lines", format)
-}
-
-func formatOf(name, firstLine string, names columnNames) string {
-	switch plain(filepath.Ext(name)) {
-	case ".jsonl", ".ndjson", ".json":
-		return JSONLines
-	case ".csv", ".tsv":
-		return Table
-	}
-	if compact := strings.Join(strings.Fields(firstLine), ""); strings.HasPrefix(compact, `{"`) || strings.HasPrefix(compact, `[{"`) {
-		return JSONLines
-	}
-	// A sentence can have "text" between its commas, but a header has no space after them.
-	h, ok := parseHeader(firstLine, names)
-	if names.needLabel || names.text != "" || (ok && h.named() > 1 && !strings.Contains(firstLine, ", ")) {
-		return Table
-	}
-	return Lines
 }

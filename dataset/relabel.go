@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
 // Corrections gives texts other labels. It knows a text by its SHA-256, so it can be shared where the text cannot.
@@ -15,8 +17,10 @@ type Corrections map[[sha256.Size]byte]string
 // ReadCorrections reads a labelled file that has the column "sha256" in place of the text.
 func ReadCorrections(r io.Reader, name string) (Corrections, error) {
 	rows, err := ReadLabelled(r, name, Options{TextColumn: "sha256"})
-	if err != nil {
-		return nil, err
+	if errors.As(err, new(missingColumnError)) {
+		return nil, errors.New(`it needs a header with the columns "sha256" and "label"`)
+	} else if err != nil {
+		return nil, textfile.AskForUTF8(err)
 	}
 	c := Corrections{}
 	for _, row := range rows {
@@ -31,9 +35,12 @@ func ReadCorrections(r io.Reader, name string) (Corrections, error) {
 
 // Apply changes the rows' labels in place. Corrections that name none of them are for other data, which is an error.
 func (c Corrections) Apply(rows []Row) error {
-	err := errors.New("no row has any of these hashes")
+	err, aboutFraud := errors.New("no row has any of these hashes"), AboutFraud(rows)
 	for i, row := range rows {
 		if label, ok := c[sha256.Sum256([]byte(row.Text))]; ok {
+			if aboutFraud && !known(Row{Label: label}) {
+				return fmt.Errorf("the label %.40q is not normal, promo, fraud or spam", label)
+			}
 			rows[i].Label, err = label, nil
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/dialsieve/dialsieve/features"
 )
 
@@ -41,7 +43,7 @@ var labelSpellings = map[string]string{
 	"smishing": Fraud, "smish": Fraud, "phishing": Fraud, "vishing": Fraud, "scam": Fraud, "1": Fraud, "1.0": Fraud, "true": Fraud,
 }
 
-func plain(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+func plain(name string) string { return strings.ToLower(strings.TrimSpace(norm.NFKC.String(name))) }
 
 func canonicalLabel(label string) string {
 	if known, ok := labelSpellings[plain(label)]; ok {

@@ -64,7 +64,10 @@ func (t *table) next() (Row, error) {
 		if width == 1 && len(cells) > 1 && len(t.lines) == 1 && !strings.HasPrefix(t.lines[0].text, `"`) {
 			cells = []string{t.lines[0].text} // With one column, a delimiter can only be text.
 		}
-		if len(cells) <= max(t.text, t.label) || countBlank(cells[min(width, len(cells)):]) < len(cells)-width {
+		if len(cells) <= max(t.text, t.label) {
+			return Row{Line: at}, &RowError{Line: at, Err: fmt.Errorf("%d columns where there should be %d: the row is cut short, or is a note", len(cells), width)}
+		}
+		if countBlank(cells[min(width, len(cells)):]) < len(cells)-width {
 			return Row{Line: at}, &RowError{Line: at, Err: fmt.Errorf("%d columns where there should be %d: text with %q in it needs quotes", len(cells), width, t.delimiter)}
 		}
 		return t.row(func(column int) string {
