@@ -11,6 +11,7 @@ import (
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/internal/kernel"
+	"github.com/dialsieve/dialsieve/internal/textfile"
 	"github.com/dialsieve/dialsieve/tokenize"
 )
 
@@ -31,7 +32,7 @@ func readVectors(path string, vocabulary *tokenize.Vocabulary, tokenizer tokeniz
 	var tokens tokenize.Tokens
 	for row, err := range dataset.Read(file, path, dataset.Options{Format: dataset.Lines}) {
 		if err != nil {
-			return nil, fmt.Errorf("%s is not the text form of word vectors, in UTF-8: %w", path, err)
+			return nil, fmt.Errorf("%s is not the text form of word vectors: %w", path, textfile.AskForUTF8(err))
 		}
 		word, numbers := cutWord(row.Text)
 		if _, err := strconv.Atoi(word + strings.TrimSpace(numbers)); err == nil && p.size == 0 {
@@ -46,6 +47,9 @@ func readVectors(path string, vocabulary *tokenize.Vocabulary, tokenizer tokeniz
 			}
 		}
 		if err := p.add(id, known, numbers); err != nil {
+			if p.size == 0 {
+				err = fmt.Errorf("%w; if it is a title, remove it", err)
+			}
 			return nil, fmt.Errorf("%s: line %d: %w", path, row.Line, err)
 		}
 	}
@@ -76,7 +80,7 @@ func (p *published) add(id int32, wanted bool, numbers string) error {
 		vector = append(vector, float32(value))
 	}
 	if len(vector) == 0 {
-		return errors.New("there are no numbers after the word")
+		return errors.New("there are no numbers after the word: spaces or tabs must separate them")
 	}
 	if p.size = cmp.Or(p.size, len(vector)); len(vector) != p.size {
 		return fmt.Errorf("there are %d numbers, and the first word has %d", len(vector), p.size)

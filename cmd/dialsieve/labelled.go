@@ -9,6 +9,7 @@ import (
 
 	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/features"
+	"github.com/dialsieve/dialsieve/internal/textfile"
 	"github.com/dialsieve/dialsieve/registry"
 	"github.com/dialsieve/dialsieve/train"
 )
@@ -30,7 +31,7 @@ func (f *labelledFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.LabelColumn, "label-column", "", "the label column's name, or its number if there is no header")
 	flags.StringToStringVar(&f.Relabel, "relabel", nil, "rename labels, such as promo=fraud")
 	flags.StringVar(&f.corrections, "labels", "", "`FILE` of other labels for some rows, with the columns sha256 (of the text) and label")
-	flags.Func("fraud", "`FILE` of the fraudulent numbers in the call records, one a line", wordList(&f.fraud))
+	flags.Func("fraud", "`FILE` of the fraudulent numbers in the call records, one a line", wordList(&f.fraud, textfile.CheckPhoneNumber))
 	cobra.CheckErr(cmd.MarkFlagRequired("data"))
 }
 
@@ -68,7 +69,7 @@ func (f *labelledFlags) rows(cmd *cobra.Command, paths []string, s train.Setting
 			var rows []dataset.Row
 			if !isCDR {
 				rows, err = dataset.ReadLabelled(r, path, f.Options)
-			} else if rows, err = dataset.ReadProfiles(r, path, f.Options, f.records.reading.Columns, s.Extra); err != nil {
+			} else if rows, err = dataset.ReadProfiles(r, path, f.Options, f.records.reading.Columns, s.Extra); err != nil && !errors.As(err, new(*dataset.RowError)) {
 				return errors.Join(err, errors.New("if these are call records, and not a table of profiles, list their fraudulent numbers with --fraud"))
 			}
 			all = append(all, rows...)

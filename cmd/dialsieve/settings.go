@@ -1,13 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
 
-	"github.com/dialsieve/dialsieve/dataset"
 	"github.com/dialsieve/dialsieve/hub"
 	"github.com/dialsieve/dialsieve/models/arch"
 	"github.com/dialsieve/dialsieve/registry"
@@ -22,8 +19,8 @@ func settingsFlags(s *train.Settings) *pflag.FlagSet {
 	flags.StringVar(&s.Architecture.Name, "arch", "", "the network's `NAME`: "+strings.Join(arch.Names(), ", ")+" (default: cnn-bigru, att-cnn-bilstm or cdr-dense, by modality)")
 	flags.StringToIntVar((*map[string]int)(&s.Architecture.Sizes), "size", nil, "change the network's sizes, such as filters=64,units=32")
 	flags.StringVar(&s.Tokenizer, "tokenizer", "", "the tokenizer's `NAME` (default: the language's)")
-	flags.Func("dictionary", "`FILE` of Korean or Chinese words to keep whole, one a line", wordList(&s.Dictionary.Words))
-	flags.Func("stop-words", "`FILE` of more words to drop, one a line", wordList(&s.Dictionary.StopWords))
+	flags.Func("dictionary", "`FILE` of Korean or Chinese words to keep whole, one a line", wordList(&s.Dictionary.Words, nil))
+	flags.Func("stop-words", "`FILE` of more words to drop, one a line", wordList(&s.Dictionary.StopWords, nil))
 	flags.StringVar(&s.Embeddings, "embeddings", "", "word2vec, fasttext, or a `FILE.vec` of published vectors (default: by language and architecture)")
 	flags.BoolVar(&s.FreezeEmbeddings, "freeze-embeddings", false, "keep the word vectors as they start")
 	flags.IntVar(&s.Buckets, "buckets", 0, "the number of fasttext's subword vectors (default 4096)")
@@ -46,22 +43,4 @@ func settingsFlags(s *train.Settings) *pflag.FlagSet {
 	flags.IntVar(&s.Search, "search", 0, "train `N` times, with random rates and sizes, and keep the best on validation")
 	flags.BoolVar(&s.AllowBlock, "allow-block", false, "the normal rows are real traffic: give the model a Block threshold if there are enough")
 	return flags
-}
-
-// wordList reads a flag's file into words.
-func wordList(words *[]string) func(path string) error {
-	return func(path string) error {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		for row, err := range dataset.Read(file, path, dataset.Options{Format: dataset.Lines}) {
-			if err != nil {
-				return fmt.Errorf("save it as UTF-8: %w", err)
-			}
-			*words = append(*words, strings.TrimSpace(row.Text))
-		}
-		return nil
-	}
 }

@@ -46,18 +46,16 @@ func trainCommand(commandLine []string) *cobra.Command {
 					return err
 				}
 			}
-			var notes []byte
-			if notesPath != "" {
-				if notes, err = os.ReadFile(notesPath); err != nil {
-					return err
-				}
+			notes, err := readText(cmd, notesPath)
+			if err != nil {
+				return err
 			}
 			options.Checkpoint, options.Progress = filepath.Join(dir, checkpointFile), showProgress(cmd, "")
 			result, err := train.Train(cmd.Context(), rows, options)
 			if err != nil {
 				return err
 			}
-			card, err := result.Card(quoteCommand(commandLine), string(notes))
+			card, err := result.Card(quoteCommand(commandLine), notes)
 			if err != nil {
 				return err
 			}
