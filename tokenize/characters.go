@@ -5,12 +5,12 @@ import "unicode/utf8"
 // Characters is the tokeniser "characters": [Words], with each word as its characters and then "_". Markers stay whole.
 var Characters Tokenizer = words{spelt: true}
 
-// Syllables is the tokeniser "syllables": [Words], with each letter that is not western as a token, however it was spaced.
-var Syllables = Segmented(Segmenter{Split: EachLetter, Unspaced: true})
+// syllables is the tokeniser "syllables": [Words], with each letter that is not western as a token, however it was spaced.
+var syllables = Segmented(Segmenter{Split: EachLetter, Unspaced: true})
 
 func init() {
 	Register("characters", func() (Tokenizer, error) { return Characters, nil })
-	Register("syllables", func() (Tokenizer, error) { return Syllables, nil })
+	Register("syllables", func() (Tokenizer, error) { return syllables, nil })
 }
 
 // EachLetter is a Segmenter's Split that needs no dictionary.

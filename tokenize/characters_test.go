@@ -11,7 +11,7 @@ func TestWordsAreCutIntoCharactersAndMarkersAreNot(t *testing.T) {
 	const text = "টাকা, A ৳৫০০"
 	for want, tokenizer := range map[string]Tokenizer{
 		"ট া ক া _ a _ <amount:3>": Characters,
-		"ট া ক া <amount:3>":       Syllables,
+		"ট া ক া <amount:3>":       syllables,
 	} {
 		var tokens Tokens
 		tokenizer.Tokenize(&tokens, text)

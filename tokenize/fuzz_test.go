@@ -34,7 +34,7 @@ func FuzzTokenize(f *testing.F) {
 			normal := Normalize(text)
 			require.True(t, utf8.ValidString(normal) && !strings.ContainsAny(normal, lineBreaks), "%q", normal)
 			require.LessOrEqual(t, len(normal), normalGrowth*len(text))
-			for _, tokenizer := range []Tokenizer{Words, English, Characters, Syllables, mending, own} {
+			for _, tokenizer := range []Tokenizer{Words, English, Characters, syllables, mending, own} {
 				var tokens Tokens
 				tokenizer.Tokenize(&tokens, text)
 				require.LessOrEqual(t, len(tokens.text), tokenGrowth*len(text))

@@ -14,8 +14,8 @@ import (
 	"github.com/dialsieve/dialsieve/internal/atomicfile"
 )
 
-// Format is the version of the state that Save writes, and the newest that Restore reads.
-const Format = 1
+// format is the version of the state that Save writes, and the newest that Restore reads.
+const format = 1
 
 // Errors from Restore match these with errors.Is.
 var (
@@ -48,7 +48,7 @@ func (t *Tracker) SaveFile(path string) error { return atomicfile.Stream(path, t
 func (t *Tracker) Save(w io.Writer) error {
 	t.whole.Lock()
 	defer t.whole.Unlock()
-	h := header{Format: Format, Zone: t.options.Zone.String(), Region: t.plan.name(), Keys: int64(len(t.legs.byKey))}
+	h := header{Format: format, Zone: t.options.Zone.String(), Region: t.plan.name(), Keys: int64(len(t.legs.byKey))}
 	for i := range t.shards {
 		h.Entries += int64(t.shards[i].size)
 	}
@@ -88,8 +88,8 @@ func Restore(r io.Reader, o Options) (*Tracker, error) {
 	line, _ := in.ReadSlice('\n')
 	var h header
 	switch err := json.Unmarshal(line, &h); {
-	case h.Format > Format:
-		return nil, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrNewer, h.Format, Format)
+	case h.Format > format:
+		return nil, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrNewer, h.Format, format)
 	case err != nil || h.Format < 1:
 		return nil, fmt.Errorf("%w: it does not start with a tracker's header", ErrDamaged)
 	}
