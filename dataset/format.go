@@ -39,12 +39,15 @@ func plainLines(in *lineReader, guessed bool) nextRow {
 	count := 0
 	return func() (Row, error) {
 		l, err := in.nextFilled()
-		if count++; guessed && err == nil && count <= titleRows {
+		if err != nil {
+			return Row{Line: l.number}, err
+		}
+		if count++; guessed && count <= titleRows {
 			if format := formatOf("", l.text, columnNames{}); format != Lines {
 				guessed = false
 				return Row{Line: l.number}, &RowError{Line: l.number, Err: fmt.Errorf("this looks like the start of %s below a title: give --format %[1]s, or --format lines if it is a text", format)}
 			}
 		}
-		return Row{Text: l.text, Line: l.number}, err
+		return Row{Text: l.text, Line: l.number}, nil
 	}
 }
