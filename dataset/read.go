@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"path/filepath"
-	"strings"
+
+	"github.com/dialsieve/dialsieve/internal/textfile"
 )
 
 // The formats.
@@ -32,15 +32,8 @@ type Options struct {
 	Relabel map[string]string
 }
 
-// RowError is a fault in one row. Reading can go on after it.
-type RowError struct {
-	Line int
-	Err  error
-}
-
-func (e *RowError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
-
-func (e *RowError) Unwrap() error { return e.Err }
+// RowError is a fault in one row, with its Line and its cause, Err. Reading can go on after it. cdrfile.RowError is the same type.
+type RowError = textfile.RowError
 
 // Read streams a file's rows, leaving out empty ones. name serves only to tell the format.
 // Any error other than a [RowError] ends the sequence.
@@ -65,7 +58,7 @@ func readLabelled(r io.Reader, name string, o Options, more []string) ([]Row, er
 	for row, err := range read(r, name, columnNames{text: o.TextColumn, label: o.LabelColumn, needLabel: true, more: more}, o) {
 		row.Label = canonicalLabel(row.Label)
 		if err == nil && row.Label == "" {
-			err = &RowError{row.Line, errors.New("the label is empty")}
+			err = &RowError{Line: row.Line, Err: errors.New("the label is empty")}
 		}
 		if err != nil {
 			if faults = append(faults, err); len(faults) == faultsShown {
@@ -130,28 +123,7 @@ func open(r io.Reader, name string, names columnNames, o Options) (nextRow, erro
 		if names.needLabel {
 			return nil, errors.New("plain lines have no labels: use JSON Lines, CSV or TSV")
 		}
-		return func() (Row, error) {
-			l, err := in.nextFilled()
-			return Row{Text: l.text, Line: l.number}, err
-		}, nil
+		return plainLines(in, o.Format == ""), nil
 	}
 	return nil, fmt.Errorf("unknown format %q: choose jsonl, csv, tsv or lines", format)
-}
-
-func formatOf(name, firstLine string, names columnNames) string {
-	switch plain(filepath.Ext(name)) {
-	case ".jsonl", ".ndjson", ".json":
-		return JSONLines
-	case ".csv", ".tsv":
-		return Table
-	}
-	if compact := strings.Join(strings.Fields(firstLine), ""); strings.HasPrefix(compact, `{"`) || strings.HasPrefix(compact, `[{"`) {
-		return JSONLines
-	}
-	// A sentence can have "text" between its commas, but a header has no space after them.
-	h, ok := parseHeader(firstLine, names)
-	if names.needLabel || names.text != "" || (ok && h.named() > 1 && !strings.Contains(firstLine, ", ")) {
-		return Table
-	}
-	return Lines
 }
