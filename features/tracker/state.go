@@ -42,7 +42,7 @@ type savedKey struct {
 var order = binary.LittleEndian
 
 // SaveFile is Save to a file. A crash leaves the old file or the new one, whole.
-func (t *Tracker) SaveFile(path string) error { return atomicfile.Stream(path, t.Save) }
+func (t *Tracker) SaveFile(path string) error { return atomicfile.StreamPrivate(path, t.Save) }
 
 // Save writes all that the tracker holds, phone numbers included. Other methods wait for it.
 func (t *Tracker) Save(w io.Writer) error {
