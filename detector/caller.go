@@ -73,7 +73,7 @@ func (d *Detector) RankCallers(ctx context.Context, profiles []features.Profile)
 	parallel.For(len(failures), func(n int) {
 		for i := n * part; i < min(len(profiles), (n+1)*part) && failures[n] == nil; i++ {
 			ranked[i].Profile = &profiles[i]
-			ranked[i].Result, failures[n] = d.observed(Event{Modality: registry.CDR}, func() (Result, error) { return d.judgeCaller(ctx, &profiles[i]) })
+			ranked[i].Result, failures[n] = d.DetectCall(ctx, Call{Profile: &profiles[i]})
 			places[i] = place{ranked[i].Score, i}
 		}
 	})

@@ -64,13 +64,13 @@ func (d *Detector) DetectSMS(ctx context.Context, m SMS) (Result, error) {
 }
 
 func (d *Detector) detectSMS(ctx context.Context, m SMS) (Result, error) {
+	bySender, listed := d.lists.senders.verdict(m.Sender, m.SenderVerified)
+	if listed && bySender.Action == Block && d.invalid == nil {
+		return d.capped(bySender), nil // No text gets such a sender through, not even one that would fail.
+	}
 	req := request{registry.SMS, m.Text, m.Language}
 	if err := d.admit(ctx, req, MaxMessageBytes); err != nil {
 		return Result{}, err
-	}
-	bySender, listed := d.lists.senders.verdict(m.Sender, m.SenderVerified)
-	if listed && bySender.Action == Block {
-		return d.capped(bySender), nil
 	}
 	blocked, allowed := d.lists.checkLinks(&req.text)
 	if blocked {

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/net/idna"
-
+	"github.com/dialsieve/dialsieve/internal/party"
 	"github.com/dialsieve/dialsieve/registry"
-	"github.com/dialsieve/dialsieve/tokenize"
 )
 
 // Lists decide before any model does. A block list beats an allow list.
 type Lists struct {
-	// Names match in any letter case, and numbers whatever their punctuation, + or 00. Since both
+	// Names match in any letter case, and numbers whatever their punctuation, +, 00 or SIP wrapping. Since both
 	// are easily forged, an allowed one skips the model only where the input marks it verified.
 	AllowSenders, BlockSenders, AllowCallers, BlockCallers []string
 	// A domain takes in those below it, and applies to the links in messages. A scam can quote a genuine
@@ -32,34 +30,47 @@ type parties struct {
 	allowed, blocked Reason
 }
 
-// WithLists sets the Detector's.
+// WithLists adds to the Detector's lists. It may be repeated.
 func WithLists(l Lists) Option {
 	return func(d *Detector) error {
-		senders, badSender := listOf(l.AllowSenders, l.BlockSenders, partyName)
-		callers, badCaller := listOf(l.AllowCallers, l.BlockCallers, partyName)
-		domains, badDomain := listOf(l.AllowDomains, l.BlockDomains, domainName)
-		d.lists = lists{parties{senders, ReasonAllowedSender, ReasonBlockedSender}, parties{callers, ReasonAllowedCaller, ReasonBlockedCaller}, domains}
-		return errors.Join(badSender, badCaller, badDomain)
+		own := &d.lists
+		own.senders.allowed, own.senders.blocked = ReasonAllowedSender, ReasonBlockedSender
+		own.callers.allowed, own.callers.blocked = ReasonAllowedCaller, ReasonBlockedCaller
+		return errors.Join(
+			extend(&own.senders.actions, l.AllowSenders, l.BlockSenders, partyName),
+			extend(&own.callers.actions, l.AllowCallers, l.BlockCallers, partyName),
+			extend(&own.domains, l.AllowDomains, l.BlockDomains, domainName))
 	}
 }
 
-func listOf(allow, block []string, nameOf func(string) string) (map[string]Action, error) {
-	actions := map[string]Action{}
+func extend(actions *map[string]Action, allow, block []string, nameOf func(string) string) error {
+	if *actions == nil {
+		*actions = map[string]Action{}
+	}
 	for i, entries := range [][]string{allow, block} {
 		for _, entry := range entries {
 			name := nameOf(entry)
 			if name == "" {
-				return nil, fmt.Errorf("WithLists: %.80q is no sender, caller or bare domain such as example.com", entry)
+				return fmt.Errorf("WithLists: %.80q is no sender, caller or bare domain such as example.com", entry)
 			}
-			actions[name] = [...]Action{Allow, Block}[i]
+			if (*actions)[name] != Block {
+				(*actions)[name] = [...]Action{Allow, Block}[i]
+			}
 		}
 	}
-	return actions, nil
+	return nil
 }
 
+// partyName folds no look-alikes, since those must never pass for an allowed name.
 func partyName(text string) string {
+	const signs, shortestPublic = "0123456789+-.() ", 8
 	text = strings.ToLower(strings.TrimSpace(text))
-	if strings.Trim(text, "0123456789+-.() ") != "" {
+	if strings.Contains(text, "sip:") || strings.Contains(text, "sips:") || strings.Contains(text, "tel:") {
+		text = party.Unwrap(text)
+	}
+	// An extension is someone only at its own host.
+	user, host, _ := strings.Cut(text, "@")
+	if strings.Trim(user, signs) != "" || (host != "" && len(user) < shortestPublic) {
 		return text
 	}
 	return strings.TrimPrefix(strings.Map(func(r rune) rune {
@@ -67,15 +78,7 @@ func partyName(text string) string {
 			return -1
 		}
 		return r
-	}, text), "00")
-}
-
-func domainName(text string) string {
-	name, err := idna.Lookup.ToASCII(strings.Trim(strings.TrimSpace(text), "*."))
-	if err != nil {
-		return ""
-	}
-	return name
+	}, user), "00")
 }
 
 func blockedBy(why Reason) Result {
@@ -97,37 +100,13 @@ func (p parties) verdict(name string, verified bool) (r Result, listed bool) {
 
 func (d *Detector) listedCaller(c Call) (Result, bool) {
 	r, listed := d.lists.callers.verdict(c.Caller, c.CallerVerified)
+	if c.Profile != nil {
+		if byProfile, blocked := d.lists.callers.verdict(c.Profile.Caller, false); blocked {
+			r, listed = byProfile, true
+		}
+	}
 	if !listed || d.invalid != nil {
 		return Result{}, false
 	}
 	return d.capped(r), true
-}
-
-func (l lists) has(host string, action Action) bool {
-	for ; host != ""; _, host, _ = strings.Cut(host, ".") {
-		if l.domains[domainName(host)] == action {
-			return true
-		}
-	}
-	return false
-}
-
-// checkLinks takes the allowed links out of a text. What only looks like a blocked domain is blocked, but is never allowed.
-func (l lists) checkLinks(text *string) (blocked, allowed bool) {
-	if len(l.domains) == 0 {
-		return false, false
-	}
-	normalized, kept, from := tokenize.Normalize(*text), []byte(nil), 0
-	for _, link := range tokenize.Links(normalized) {
-		if l.has(link.Host, Block) || l.has(link.Plain, Block) {
-			return true, false
-		}
-		if l.has(link.Host, Allow) {
-			kept, from = append(kept, normalized[from:link.Start]...), link.End
-		}
-	}
-	if from > 0 {
-		*text = string(kept) + normalized[from:]
-	}
-	return false, from > 0
 }

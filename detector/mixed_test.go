@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dialsieve/dialsieve/detector"
+	"github.com/dialsieve/dialsieve/features"
 	"github.com/dialsieve/dialsieve/registry"
 )
 
@@ -94,10 +95,11 @@ func TestOtherLatinLanguagesAreUnknown(t *testing.T) {
 
 func TestLists(t *testing.T) {
 	lists := detector.WithLists(detector.Lists{
-		AllowSenders: []string{"MyBank", "Both"}, BlockSenders: []string{"+1 202 555 0100", "both"},
+		AllowSenders: []string{"MyBank", "Both", "later"}, BlockSenders: []string{"+1 202 555 0100", "both"},
 		AllowCallers: []string{"2025550111"}, BlockCallers: []string{"2025550122"},
 		AllowDomains: []string{"password.example.com"}, BlockDomains: []string{"*.Evil.Example.NET"},
 	})
+	more := detector.WithLists(detector.Lists{BlockSenders: []string{"later"}, BlockDomains: []string{"odd.example", "top", "shoes"}})
 	for in, want := range map[detector.Input]string{
 		detector.SMS{Text: "password", Sender: "mybank", SenderVerified: true}:                      "normal allow allowed_sender",
 		detector.SMS{Text: "password", Sender: "MyBank"}:                                            "fraud review en",
@@ -112,12 +114,26 @@ func TestLists(t *testing.T) {
 		detector.SMS{Text: "see pаssword.example.com"}:                                              "normal allow en",
 		detector.Call{Transcript: "password", Caller: "202-555-0111", CallerVerified: true}:         "normal allow allowed_caller",
 		detector.Call{Transcript: "password", Caller: "202-555-0111"}:                               "fraud review en",
+		detector.SMS{Text: "see https://example.org/x,https://evil.example.net/"}:                   "fraud block blocked_domain",
+		detector.SMS{Text: "see https://password.example.com/x，evil.example.net"}:                   "fraud block blocked_domain",
+		detector.SMS{Text: "see example.org/?to=https%3A%2F%2Fevil.example.net"}:                    "fraud block blocked_domain",
+		detector.SMS{Text: "see odd.example or write to me@odd.example"}:                            "fraud block blocked_domain",
+		detector.SMS{Text: "it is done.Shoes are on the way"}:                                       "normal allow en",
+		detector.SMS{Text: "see it at https://a.example.top"}:                                       "fraud block blocked_domain",
+		detector.SMS{Text: "see https://password.example.com/r?u=https://password.example.org"}:     "fraud review en allowed_domain",
+		detector.SMS{Text: "hi \xff", Sender: "tel:+1-202-555-0100"}:                                "fraud block blocked_sender",
+		detector.SMS{Text: "hi", Sender: "Later", SenderVerified: true}:                             "fraud block blocked_sender",
+		detector.Call{Caller: `"Ann" <sip:2025550122@pbx.example;user=phone>`}:                      "fraud block blocked_caller",
+		detector.Call{Profile: &features.Profile{Caller: "2025550122"}}:                             "fraud block blocked_caller",
 		detector.Call{Caller: "202-555-0122"}:                                                       "fraud block blocked_caller",
 	} {
-		r, err := cuedDetector(t, lists).Detect(t.Context(), in)
+		r, err := cuedDetector(t, more, lists).Detect(t.Context(), in)
 		require.NoError(t, err)
 		assert.Equal(t, want, outline(r), in)
 	}
+	ranked, err := cuedDetector(t, lists).RankCallers(t.Context(), []features.Profile{{Caller: "2025550122"}})
+	require.NoError(t, err)
+	assert.Equal(t, "fraud block blocked_caller", outline(ranked[0].Result))
 	live, err := cuedDetector(t, lists, detector.WithMaxAction(detector.Review)).StartCall(t.Context(), detector.Call{Caller: "2025550122"})
 	require.NoError(t, err)
 	u, err := live.Final(t.Context(), "hello")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"reflect"
 	"strings"
 
 	"github.com/dialsieve/dialsieve/registry"
@@ -50,13 +51,18 @@ func Load(ctx context.Context, into *registry.Registry, folder fs.FS, engines ..
 func bundlesIn(folder fs.FS) (dirs []string, _ error) {
 	entries, err := fs.ReadDir(folder, ".")
 	if err != nil {
-		return nil, fmt.Errorf("the folder of bundles cannot be read: %w", err)
+		name := "of bundles"
+		if path := reflect.ValueOf(folder); path.Kind() == reflect.String { // That is os.DirFS, whose errors leave its path out.
+			name = path.String()
+		}
+		return nil, fmt.Errorf("the folder %s cannot be read: %w", name, err)
 	}
 	for _, entry := range entries {
 		if entry.Name() == ManifestFile {
 			return []string{"."}, nil
 		}
-		if info, err := fs.Stat(folder, entry.Name()); !strings.HasPrefix(entry.Name(), ".") && (err != nil || info.IsDir()) {
+		hidden := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "lost+found"
+		if info, err := fs.Stat(folder, entry.Name()); !hidden && (err != nil || info.IsDir()) {
 			dirs = append(dirs, entry.Name())
 		}
 	}

@@ -56,7 +56,9 @@ func TestABadBundleLeavesTheOldOnesServing(t *testing.T) {
 		assert.Same(t, old, now, want)
 	}
 	assert.ErrorContains(t, Load(t.Context(), new(registry.Registry), os.DirFS(t.TempDir())), "has neither")
-	assert.ErrorIs(t, Load(t.Context(), new(registry.Registry), os.DirFS("nowhere")), os.ErrNotExist)
+	err := Load(t.Context(), new(registry.Registry), os.DirFS("nowhere"))
+	assert.ErrorIs(t, err, os.ErrNotExist)
+	assert.ErrorContains(t, err, "nowhere")
 }
 
 func TestOtherWeightsUnderTheSameVersionCanBeRolledBack(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -151,7 +152,9 @@ func TestDamagedBundlesAreRefusedWithTheCause(t *testing.T) {
 		advance(s)
 		assert.ErrorIs(t, s.open(), ErrNewer)
 	}
-	_, err := Open(os.DirFS(t.TempDir()))
+	_, err := Open(fstest.MapFS{ManifestFile: {Data: []byte(`{"format": 1, "thresholds": {"review": 0.5, "blok": 0.9}}`)}})
+	assert.ErrorContains(t, err, `unknown field "blok"`)
+	_, err = Open(os.DirFS(t.TempDir()))
 	assert.ErrorContains(t, err, "not a model bundle")
 }
 

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -86,11 +87,17 @@ func readManifest(folder fs.FS) (stored, error) {
 		return s, fmt.Errorf("not a model bundle: %w", err)
 	}
 	// The format is read even where other fields have changed their types.
-	err = json.Unmarshal([]byte(strings.TrimPrefix(string(data), byteOrderMark)), &s)
+	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
+	if err = json.Unmarshal(data, &s); err == nil {
+		// A field that is not known is mostly a slip in typing, and could turn a threshold off.
+		strict := json.NewDecoder(bytes.NewReader(data))
+		strict.DisallowUnknownFields()
+		err = strict.Decode(new(stored))
+	}
 	switch {
 	case s.Format > Format:
 		return s, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrNewer, s.Format, Format)
-	case err == nil && s.Normalizer > tokenize.NormalizerVersion:
+	case s.Normalizer > tokenize.NormalizerVersion:
 		return s, fmt.Errorf("%w: it needs normalizer %d, and this one has %d", ErrNewer, s.Normalizer, tokenize.NormalizerVersion)
 	case err == nil && s.Format < 1:
 		err = errors.New("it has no format version")

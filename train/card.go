@@ -2,8 +2,11 @@ package train
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 	"text/template"
+
+	"github.com/dialsieve/dialsieve/internal/display"
 )
 
 //go:embed card.md.tmpl
@@ -12,7 +15,7 @@ var cardTemplate string
 // Card writes the model card. command is how the model was made. notes is Markdown on what
 // training cannot know: the data's credit and terms, and its limits.
 func (r *Result) Card(command, notes string) (string, error) {
-	card, err := template.New("card").Funcs(template.FuncMap{"indent": indent}).Parse(cardTemplate)
+	card, err := template.New("card").Funcs(template.FuncMap{"indent": indent, "plain": plain}).Parse(cardTemplate)
 	if err != nil {
 		return "", err
 	}
@@ -33,3 +36,8 @@ func indent(text string) string {
 	}
 	return out.String()
 }
+
+var markup = regexp.MustCompile("[][\\\\<>|*_`&#!~:@]")
+
+// plain makes text on one line mean only itself in Markdown.
+func plain(text string) string { return markup.ReplaceAllString(display.Line(text), `\$0`) }

@@ -362,3 +362,13 @@ func TestABatchInSeveralRoundsGivesTheSameBundleAsInOne(t *testing.T) {
 	require.Greater(t, o.BatchSize*5, tokensAtOnce, "a row has at least five tokens")
 	assert.Equal(t, versionOn(16), versionOn(1))
 }
+
+func TestMarkupInANameStaysTextInTheCard(t *testing.T) {
+	o := quick()
+	o.Epochs, o.Name = 1, `<b>[x](y)|\`
+	result, err := Train(t.Context(), twoClasses, o)
+	require.NoError(t, err)
+	card, err := result.Card("", "")
+	require.NoError(t, err)
+	assert.Contains(t, card, `# \<b\>\[x\](y)\|\\`)
+}

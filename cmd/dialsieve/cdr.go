@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -57,7 +56,7 @@ func (f *cdrFlags) run(cmd *cobra.Command, paths []string) error {
 	out, malformed := bufio.NewWriter(cmd.OutOrStdout()), printMalformed(cmd)
 	if f.asJSON {
 		malformed = func(path string, err *cdrfile.RowError) {
-			_ = json.NewEncoder(out).Encode(failure{path, err.Line, err.Err.Error()}) // Flush has any error.
+			_ = display.JSON(out).Encode(failure{path, err.Line, err.Err.Error()}) // Flush has any error.
 		}
 	}
 	if paths, err = withFoldersListed(paths); err != nil {
@@ -89,7 +88,7 @@ func writeCallerLines(out io.Writer, ranked []detector.Ranked) error {
 	parts, failures := make([]bytes.Buffer, 4*parallel.Workers()), make([]error, 4*parallel.Workers())
 	for round := range slices.Chunk(ranked, part*len(parts)) {
 		parallel.For(len(parts), func(n int) {
-			encoder := json.NewEncoder(&parts[n])
+			encoder := display.JSON(&parts[n])
 			for i := n * part; i < min(len(round), (n+1)*part) && failures[n] == nil; i++ {
 				failures[n] = encoder.Encode(&round[i])
 			}

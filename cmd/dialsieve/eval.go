@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -148,7 +147,7 @@ func (f *evalFlags) print(cmd *cobra.Command, outcomes []evaluate.Outcome) (err 
 	}
 	summary := evaluate.Summarize(outcomes)
 	if summary.Calls, summary.Evaded = f.calls, f.evaded; f.asJSON {
-		err = json.NewEncoder(cmd.OutOrStdout()).Encode(summary)
+		err = display.JSON(cmd.OutOrStdout()).Encode(summary)
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), summary)
 	}

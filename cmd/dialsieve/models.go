@@ -2,13 +2,13 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dialsieve/dialsieve/internal/display"
 	"github.com/dialsieve/dialsieve/registry"
 )
 
@@ -30,7 +30,7 @@ func modelsCommand() *cobra.Command {
 					return err
 				}
 				if table = append(table, modelRow(model.Info())); asJSON {
-					if err := json.NewEncoder(cmd.OutOrStdout()).Encode(model.Info()); err != nil {
+					if err := display.JSON(cmd.OutOrStdout()).Encode(model.Info()); err != nil {
 						return err
 					}
 				}

@@ -49,7 +49,7 @@ func (f *reportFlags) prepare(cmd *cobra.Command, data *labelledFlags) error {
 		names = append(names, filepath.Base(path))
 	}
 	f.options.Data = strings.Join(names, ", ")
-	if err := f.checkReplaceable(cmd, data); err != nil {
+	if err := f.checkReplaceable(); err != nil {
 		return err
 	}
 	trial, err := os.CreateTemp(filepath.Dir(f.path), ".report")
@@ -59,10 +59,9 @@ func (f *reportFlags) prepare(cmd *cobra.Command, data *labelledFlags) error {
 	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
-// checkReplaceable knows an input under any of its names.
-func (f *reportFlags) checkReplaceable(cmd *cobra.Command, data *labelledFlags) error {
-	old, err := os.Stat(f.path)
-	switch {
+// checkReplaceable keeps a slip from costing a file of rows or a model.
+func (f *reportFlags) checkReplaceable() error {
+	switch old, err := os.Stat(f.path); {
 	case errors.Is(err, os.ErrNotExist):
 		return nil
 	case err != nil:
@@ -70,15 +69,15 @@ func (f *reportFlags) checkReplaceable(cmd *cobra.Command, data *labelledFlags) 
 	case !old.Mode().IsRegular():
 		return fmt.Errorf("--report: %s is not a plain file", f.path)
 	}
-	paths, err := withFoldersListed(data.paths)
-	for _, path := range append(paths, data.corrections) {
-		input, _ := os.Stat(path) // Reading it will report any error.
-		if stdin, ok := cmd.InOrStdin().(*os.File); ok && path == "-" {
-			input, _ = stdin.Stat()
-		}
-		if os.SameFile(old, input) {
-			return fmt.Errorf("--report would overwrite %s, which is an input", f.path)
-		}
+	file, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	const doctype = "<!doctype html>"
+	start, err := io.ReadAll(io.LimitReader(file, int64(len(doctype))))
+	if err == nil && len(start) > 0 && !strings.EqualFold(string(start), doctype) {
+		return fmt.Errorf("--report would overwrite %s, which is not an HTML page", f.path)
 	}
 	return err
 }

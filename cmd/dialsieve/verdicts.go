@@ -53,7 +53,7 @@ func newVerdictWriter(cmd *cobra.Command, asJSON bool, judge func([]item)) *verd
 	stdout, _ := cmd.OutOrStdout().(*os.File)
 	w := &verdictWriter{out: bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16), judge: judge, colour: isTerminal(stdout) && os.Getenv("NO_COLOR") == ""}
 	if asJSON {
-		w.json = json.NewEncoder(w.out)
+		w.json = display.JSON(w.out)
 	}
 	return w
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/dialsieve/dialsieve/internal/atomicfile"
@@ -41,12 +40,8 @@ func read[T caseSet | goldenFile](path string) (content T, err error) {
 		return content, err
 	}
 	defer file.Close()
-	text, _ := textfile.NewReader(file, "") // UTF-8 is always known.
-	data, err := io.ReadAll(text)
-	var v versioned
-	if err == nil && text.Check(string(data)) != nil {
-		return content, fmt.Errorf("%s is not UTF-8 text", path)
-	}
+	text, err := textfile.ReadAll(file)
+	data, v := []byte(text), versioned{}
 	if err = cmp.Or(err, json.Unmarshal(data, &v)); err == nil && v.Format > format {
 		err = fmt.Errorf("it has format %d, and this dialsieve reads up to %d", v.Format, format)
 	}

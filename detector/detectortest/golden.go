@@ -84,6 +84,7 @@ func run(ctx context.Context, dir string, d *detector.Detector) (*snapshot, erro
 	for range stages {
 		s.files = append(s.files, goldenFile{origin: from, Cases: map[string]json.RawMessage{}})
 	}
+	judged, unrouted := false, false
 	for _, c := range set.Cases {
 		o, err := c.observe(ctx, d, model)
 		for i := 0; i < len(stages) && err == nil; i++ {
@@ -95,8 +96,17 @@ func run(ctx context.Context, dir string, d *detector.Detector) (*snapshot, erro
 		if s.names = append(s.names, c.Name); err != nil {
 			return nil, fmt.Errorf("%s: %q: %w", path, c.Name, err)
 		}
+		judged = judged || o.result.Model == from.Model+"@"+from.Version
+		unrouted = unrouted || o.result.Model != "" || slices.ContainsFunc(o.result.Reasons, isAboutLanguage)
+	}
+	if !judged && unrouted {
+		return nil, fmt.Errorf(`%s: no case was routed to %s, so they would pin nothing of it: give each its "language"`, path, set.Key)
 	}
 	return s, nil
+}
+
+func isAboutLanguage(r detector.Reason) bool {
+	return r == detector.ReasonAmbiguousLanguage || r == detector.ReasonUnsupportedLanguage
 }
 
 func (s *snapshot) compare() (differences []string, _ error) {
@@ -109,7 +119,7 @@ func (s *snapshot) compare() (differences []string, _ error) {
 			}
 			continue
 		} else if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: to record it anew, delete it first", err)
 		}
 		if sameModel && want.identity() != got.identity() {
 			differences, sameModel = append(differences, fmt.Sprintf("%s is of %s, and the model is %s", s.path(i), want.identity(), got.identity())), false

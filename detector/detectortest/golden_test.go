@@ -107,7 +107,8 @@ func TestUpdatingNeverHidesABadFile(t *testing.T) {
 		`"scam" is not normal`: func(f folder) { f.edit("cases.json", `"fraud"`, `"scam"`) },
 		"it has no cases":      func(f folder) { f.edit("cases.json", `\{"name".*`, "") },
 		"no model for fi-sms":  func(f folder) { f.edit("cases.json", `"en"`, `"fi"`) },
-		"is not UTF-8 text":    func(f folder) { f.edit("cases.json", "home", "caf\xe9") },
+		"no case was routed":   func(f folder) { f.edit("cases.json", `"text": "[^"]*"`, `"text": "Καλημέρα σε όλους"`) },
+		"UTF-8":                func(f folder) { f.edit("cases.json", "home", "caf\xe9") },
 	} {
 		f := recorded(t)
 		change(f)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dialsieve/dialsieve/internal/party"
 	"github.com/dialsieve/dialsieve/tokenize"
 )
 
@@ -89,14 +90,7 @@ func parseNumber(text string) (n number, name string) {
 	if n, ok := parseDigits(text); ok {
 		return n, ""
 	}
-	name = tokenize.Normalize(text)
-	if _, inside, ok := strings.Cut(name, "<"); ok {
-		name, _, _ = strings.Cut(inside, ">")
-	}
-	name, _, _ = strings.Cut(name, ";")
-	for _, scheme := range [...]string{"'", "sips:", "sip:", "tel:"} {
-		name = strings.TrimPrefix(name, scheme)
-	}
+	name = party.Unwrap(tokenize.Normalize(text))
 	user, host, _ := strings.Cut(name, "@")
 	// ".0" comes from a column of floats.
 	user = plainSigns.Replace(strings.TrimSuffix(user, ".0"))
