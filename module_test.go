@@ -63,3 +63,16 @@ func TestTheExamplesThatAreModulesPass(t *testing.T) {
 		t.Skip("a module's zip leaves them out")
 	}
 }
+
+func TestOnlyTheCommandLinksKafka(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs the go command")
+	}
+	output, err := exec.Command("go", "list", "-f", "{{.ImportPath}} {{.Deps}}", "./...").Output()
+	require.NoError(t, err)
+	var linking []string
+	for _, m := range regexp.MustCompile(`(?m)^github.com/dialsieve/dialsieve/?(\S*) .*franz-go`).FindAllStringSubmatch(string(output), -1) {
+		linking = append(linking, m[1])
+	}
+	assert.Equal(t, []string{"cmd/dialsieve", "internal/kafkatest", "internal/worker"}, linking)
+}

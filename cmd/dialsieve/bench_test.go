@@ -49,10 +49,15 @@ func BenchmarkFile(b *testing.B) {
 	timeFile(b, "sms/jsonl/2core", objects.String(), "sms")
 }
 
+func buildCommand(t testing.TB) string {
+	binary := filepath.Join(t.TempDir(), "dialsieve.exe")
+	require.NoError(t, exec.Command("go", "build", "-o", binary).Run())
+	return binary
+}
+
 // BenchmarkStart times a process from its start to its exit, with one verdict.
 func BenchmarkStart(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "dialsieve.exe")
-	require.NoError(b, exec.Command("go", "build", "-o", binary).Run())
+	binary := buildCommand(b)
 	for language, args := range map[string][]string{"en": {"sms", scam}, "ko": {"call", fixture.Calls["ko"].Scam}, "zh": {"call", fixture.Calls["zh"].Scam}} {
 		b.Run(language, func(b *testing.B) {
 			for b.Loop() {

@@ -40,7 +40,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(smsCommand(), callCommand(), cdrCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand(), pullCommand(), simulateCommand())
+	root.AddCommand(smsCommand(), callCommand(), cdrCommand(), trainCommand(args), evalCommand(), exportCommand(), modelsCommand(), pullCommand(), simulateCommand(), workerCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

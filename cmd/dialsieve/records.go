@@ -27,12 +27,7 @@ func (f *recordFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringToStringVar(&f.reading.Columns, "columns", nil, "the call records' columns, such as caller=src,callee=dst,start=time,duration=billsec")
 	flags.StringVar(&f.reading.Dates, "dates", "", "dmy or mdy, for dates such as 01/02/2026")
-	flags.StringVar(&f.tracking.Region, "region", "", "where numbers without a country code are dialled from, such as US (default: told from the records)")
-	flags.StringVar((*string)(&f.tracking.Directions), "directions", "", "both, or outgoing if calls to the callers are missing (default: told from the records)")
-	flags.Func("tz", "the `ZONE` where days end, such as Asia/Shanghai, for times that have a zone (default UTC)", func(name string) (err error) {
-		f.tracking.Zone, err = time.LoadLocation(name)
-		return err
-	})
+	addTrackingFlags(cmd, &f.tracking)
 	flags.Func("window", "the `LENGTH` of time that a profile covers, such as 6h or 7d (default 1d)", func(text string) (err error) {
 		if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
 			text = fmt.Sprint(24*days, "h")
@@ -40,9 +35,20 @@ func (f *recordFlags) add(cmd *cobra.Command) {
 		f.tracking.Window, err = time.ParseDuration(text)
 		return err
 	})
+}
+
+// addTrackingFlags adds those that a worker has too.
+func addTrackingFlags(cmd *cobra.Command, o *tracker.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Region, "region", "", "where numbers without a country code are dialled from, such as US (default: told from the records)")
+	flags.StringVar((*string)(&o.Directions), "directions", "", "both, or outgoing if calls to the callers are missing (default: told from the records)")
+	flags.Func("tz", "the `ZONE` where days end, such as Asia/Shanghai, for times that have a zone (default UTC)", func(name string) (err error) {
+		o.Zone, err = time.LoadLocation(name)
+		return err
+	})
 	flags.Func("memory", "the most `MiB` that records may take (default 4096)", func(text string) error {
 		size, err := strconv.ParseUint(text, 10, 32)
-		f.tracking.MaxBytes = int64(size) << 20
+		o.MaxBytes = int64(size) << 20
 		return err
 	})
 }

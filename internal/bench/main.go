@@ -4,7 +4,7 @@
 //
 //	go run ./internal/bench -texts corpus/en-sms/test.jsonl -peer 'python peers/networks.py'
 //
-// BERT's rows need DIALSIEVE_BERT, and the pool's DIALSIEVE_ONNXRUNTIME.
+// BERT's rows need DIALSIEVE_BERT, the pool's DIALSIEVE_ONNXRUNTIME, and the worker's DIALSIEVE_KAFKA=1.
 package main
 
 import (

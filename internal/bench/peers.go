@@ -48,5 +48,6 @@ func (f figures) pairUp(ours figures) {
 	f["DetectCall/ko/talk/4KiB"] = f["Network/att-cnn-bilstm/float32/one"]
 	f["DetectCall/zh/talk/4KiB"] = f["Network/att-cnn-bilstm/float32/one"]
 	// Here we are our own peer.
+	f["Kafka/messages"] = ours["Kafka/sms"]
 	f["DetectAll/2core"], f["File/sms/jsonl/2core"], f["Callers/pool"] = ours["DetectAll/1core"], ours["File/sms/jsonl"], ours["Callers/binding"]
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -170,12 +168,6 @@ func BenchmarkResident(b *testing.B) {
 			detector.Call{Transcript: fixture.Calls["ko"].Scam}, detector.Call{Transcript: fixture.Calls["zh"].Scam},
 		})
 	}
-	status, err := os.ReadFile("/proc/self/status")
-	if err != nil {
-		b.Skip("this needs Linux")
-	}
-	kilobytes, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-	require.NoError(b, err)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(kilobytes*1024/1e6, "MB")
+	b.ReportMetric(fixture.PeakMB(os.Getpid()), "MB")
 }
