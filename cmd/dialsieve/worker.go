@@ -47,7 +47,7 @@ It reads dialsieve.messages, dialsieve.transcripts and dialsieve.records or, if 
 	flags, c := cmd.Flags(), &f.config
 	flags.Lookup("region").Usage = "where numbers without a country code are dialled from, such as US"
 	flags.Lookup("directions").Usage = "both, or outgoing if calls to the monitored numbers are not published (default both)"
-	flags.Lookup("memory").Usage = "the most `MiB` that each partition's call records may take (default 4096)"
+	flags.Lookup("memory").Usage = "about the most `MiB` that each partition's call records may take (default 4096)"
 	flags.StringVar(&c.Topics.Messages, "messages", "", "the `TOPIC` of text messages")
 	flags.StringVar(&c.Topics.Transcripts, "transcripts", "", "the `TOPIC` of calls' transcripts")
 	flags.StringVar(&c.Topics.Records, "records", "", "the `TOPIC` of call records")
@@ -71,6 +71,8 @@ func (f *workerFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		t.Messages, t.Transcripts, t.Records = "dialsieve.messages", "dialsieve.transcripts", "dialsieve.records"
 	}
 	c.Tracking.Zone, c.Tracking.Directions = cmp.Or(c.Tracking.Zone, time.UTC), cmp.Or(c.Tracking.Directions, tracker.Both)
+	// The tracker counts only its entries, which are a fifth of what a partition takes.
+	c.Tracking.MaxBytes = cmp.Or(c.Tracking.MaxBytes, 4<<30) / 5
 	c.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	if c.Connection, err = f.kafka.options(cmd); err != nil {
 		return err

@@ -82,7 +82,7 @@ func (a *assignment) checkpoint(request *kmsg.TxnOffsetCommitRequest, moves []mo
 			return errMoved
 		}
 		offset := kmsg.NewTxnOffsetCommitRequestTopicPartition()
-		offset.Partition, offset.Offset, offset.Metadata = m.number, m.next, &m.checkpoint
+		offset.Partition, offset.Offset, offset.Metadata = m.number, m.next, new(m.after.String())
 		own.TopicID, own.Partitions = m.topicID, append(own.Partitions, offset)
 	}
 	if len(moves) > 0 {

@@ -17,7 +17,7 @@ func TestOnlyAPartitionsOwnerCommitsItsCheckpoint(t *testing.T) {
 		require.NoError(t, a.offsetsFetched(t.Context(), nil, &kmsg.OffsetFetchResponse{Topics: offsets}))
 	}
 	assign()
-	moves := []move{{partition: a.current()[0], checkpoint: "state"}}
+	moves := []move{{partition: a.current()[0], after: checkpoint{Zone: "state"}}}
 	request := &kmsg.TxnOffsetCommitRequest{Generation: 1, MemberID: "member", Topics: []kmsg.TxnOffsetCommitRequestTopic{
 		{Topic: "records", Partitions: []kmsg.TxnOffsetCommitRequestTopicPartition{{Partition: 3, Offset: 5}}},
 		{Topic: "messages", Partitions: []kmsg.TxnOffsetCommitRequestTopicPartition{{Partition: 9, Offset: 1}}},
@@ -26,7 +26,7 @@ func TestOnlyAPartitionsOwnerCommitsItsCheckpoint(t *testing.T) {
 	require.Len(t, request.Topics, 2)
 	assert.Equal(t, "messages", request.Topics[0].Topic)
 	offset := request.Topics[1].Partitions[0]
-	assert.Equal(t, "3 7 state", fmt.Sprint(offset.Partition, " ", offset.Offset, " ", *offset.Metadata))
+	assert.Regexp(t, `^3 7 .*"state"`, fmt.Sprint(offset.Partition, " ", offset.Offset, " ", *offset.Metadata))
 
 	assert.ErrorIs(t, a.checkpoint(&kmsg.TxnOffsetCommitRequest{Generation: -1}, moves), errMoved)
 	a.JoinGroupMetadata([]string{"records"}, map[string][]int32{"records": {3}}, 1)

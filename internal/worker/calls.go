@@ -18,10 +18,18 @@ import (
 // call is a record from the topic.
 type call struct {
 	features.Record
-	// monitored is its key, in the tracker's spelling. start is on the local clock.
-	monitored string
-	start     int64
-	id        json.RawMessage
+	// monitored is its key, in the tracker's spelling. start and published are on the local clock.
+	monitored        string
+	start, published int64
+	id               json.RawMessage
+}
+
+// margin is how much later another leg of it may start.
+func (c call) margin() int64 {
+	if c.ID == "" && c.Link == "" {
+		return 0
+	}
+	return legGap
 }
 
 func (p *partition) parseCall(in *kgo.Record) (c call, err error) {
@@ -41,12 +49,17 @@ func (p *partition) parseCall(in *kgo.Record) (c call, err error) {
 	if c.monitored, c.start = p.calls.Spell(string(in.Key)), p.clock(c.Start); c.AsWritten {
 		c.start = c.Start.Unix()
 	}
-	switch isLeg := c.ID != "" || c.Link != ""; {
+	if c.published = p.clock(time.Now()); in.Timestamp.Unix() > 0 {
+		c.published = min(c.published, p.clock(in.Timestamp))
+	}
+	switch {
+	case c.start > c.published+secondsInDay:
+		return c, errors.New("the call starts more than a day after its record was published")
 	case c.monitored == "":
 		return c, errors.New("the key must be the monitored number, and is empty or withheld")
 	case c.Caller == "" && c.Callee == "" && c.Leg != features.Hangup:
 		return c, errors.New(`it has neither a "caller" nor a "callee"`)
-	case !isLeg && !p.isParty(in.Key, c): // One leg of a call may name others.
+	case c.margin() == 0 && !p.isParty(in.Key, c): // One leg of a call may name others.
 		return c, errors.New("the key is neither the caller nor the callee")
 	}
 	return c, nil

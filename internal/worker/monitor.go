@@ -25,6 +25,8 @@ type monitor struct {
 	// lastBeat counts from began, on the monotonic clock.
 	began    time.Time
 	lastBeat atomic.Int64
+	// failing is set from a session's failure until one works, since joining again and again is no progress.
+	failing atomic.Bool
 }
 
 func newMonitor(client *kgo.Client, c Config) *monitor {
@@ -37,7 +39,21 @@ func newMonitor(client *kgo.Client, c Config) *monitor {
 }
 
 // beat says that the worker is not stuck.
-func (m *monitor) beat() { m.lastBeat.Store(int64(time.Since(m.began))) }
+func (m *monitor) beat() {
+	if !m.failing.Load() {
+		m.lastBeat.Store(int64(time.Since(m.began)))
+	}
+}
+
+func (m *monitor) failed() {
+	m.restarts.Inc()
+	m.failing.Store(true)
+}
+
+func (m *monitor) recovered() {
+	m.failing.Store(false)
+	m.beat()
+}
 
 func (m *monitor) count(records []*kgo.Record, outputs []output, took time.Duration) {
 	if m.Monitor == nil {
@@ -109,7 +125,7 @@ func (m *monitor) health(ctx context.Context) error {
 	if err := m.client.Ping(ctx); err != nil {
 		return fmt.Errorf("no broker answers: %w", err)
 	}
-	return nil
+	return checkTopics(ctx, kadm.NewClient(m.client), m.Topics)
 }
 
 // writeLag asks Kafka, so that it is right while the worker is stuck. It writes none that Kafka does not tell.

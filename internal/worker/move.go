@@ -9,15 +9,14 @@ import (
 // move is a partition's part in one transaction.
 type move struct {
 	*partition
-	outputs    []output
-	checkpoint string
-	// marks are the days as they will be.
-	marks []dayMark
+	outputs []output
+	// after is the checkpoint as it will be.
+	after checkpoint
 }
 
 // plan adds the verdicts on so many callers of each day that has closed. A large day takes several transactions.
 func (p *partition) plan(ctx context.Context, callers int) (move, error) {
-	m := move{partition: p, outputs: slices.Clip(p.outbox)}
+	m := move{partition: p, outputs: slices.Clip(p.outbox), after: p.state}
 	for _, number := range slices.Sorted(maps.Keys(p.days)) {
 		d := p.days[number]
 		mark := d.dayMark
@@ -35,24 +34,29 @@ func (p *partition) plan(ctx context.Context, callers int) (move, error) {
 			}
 		}
 		if d.Until == 0 || mark.Done < len(d.inOrder) {
-			m.marks = append(m.marks, mark)
+			m.after.Days = append(m.after.Days, mark)
 		}
 	}
-	next := p.state
-	next.Days = m.marks
-	m.checkpoint = next.String()
+	needed := p.next
+	for _, mark := range m.after.Days {
+		needed = min(needed, mark.From)
+	}
+	m.after.Refused = slices.DeleteFunc(slices.Clone(p.state.Refused), func(stretch [2]int64) bool { return stretch[1] > 0 && stretch[1] <= needed })
+	if len(m.after.Days) < len(p.days) {
+		m.after.retryFrom(p.next) // A day is done, which makes room.
+	}
 	return m, nil
 }
 
 // committed lets go of what has been sent.
 func (m move) committed() {
 	kept, earliest := map[int64]*day{}, m.state.FirstOpen
-	for _, mark := range m.marks {
+	for _, mark := range m.after.Days {
 		kept[mark.Day], earliest = m.days[mark.Day], min(earliest, mark.Day)
 		kept[mark.Day].dayMark = mark
 	}
 	if len(kept) < len(m.days) {
-		m.calls.Forget(m.timeOf(earliest, -margin))
+		m.calls.Forget(m.timeOf(earliest, -m.margin))
 	}
-	m.days, m.outbox, m.changed = kept, nil, false
+	m.days, m.state.Refused, m.outbox, m.changed = kept, m.after.Refused, nil, false
 }

@@ -1,7 +1,9 @@
 package worker
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,6 +13,9 @@ import (
 	"github.com/dialsieve/dialsieve/detector"
 	"github.com/dialsieve/dialsieve/features"
 )
+
+// smallestOutput is a size of batch that any verdict fits in, and any dead letter without its value.
+const smallestOutput = 8 * longestKey
 
 type kind string
 
@@ -60,7 +65,11 @@ func (o *output) record() *kgo.Record {
 }
 
 func (w *worker) verdict(key []byte, v *verdict) output {
-	value, _ := json.Marshal(v) // The id has been parsed, and a Detector's figures are finite.
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false) // That could make an id six times as long.
+	_ = encoder.Encode(v)        // The id has been parsed, and a Detector's figures are finite.
+	value := bytes.TrimSpace(encoded.Bytes())
 	return output{topic: w.Topics.Verdicts, key: key, value: value, tally: tally{kind: v.Kind, model: v.Model, label: v.Label, action: v.Action}}
 }
 
@@ -79,8 +88,8 @@ func (w *worker) deadLetter(in *kgo.Record, cause error) output {
 	for _, h := range o.headers {
 		size += headerFraming + len(h.Key) + len(h.Value)
 	}
-	if size > w.largestOutput {
-		o.key, o.value, o.headers = o.key[:min(len(o.key), longestKey)], nil, append(ours, header("omitted", "true"))
+	if size > w.largestOutput || errors.Is(cause, errGiant) {
+		o.key, o.value, o.headers = o.key[:min(len(o.key), longestKey)], nil, slices.Concat(ours, []kgo.RecordHeader{header("omitted", "true")})
 	}
 	return o
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/dialsieve/dialsieve/features/tracker"
 )
 
-// In seconds. Legs that start within the margin before a day are kept with it, so that a call over midnight stays one.
-const secondsInDay, margin = 24 * 60 * 60, 60 * 60
+// In seconds. The tracker joins legs that start within legGap, so those before a day are kept with it.
+const secondsInDay, legGap = 24 * 60 * 60, 12 * 60 * 60
 
 // partition is the callers of one partition of call records. It never goes back: after an abort it passes over
 // the records that it has taken, and sends its outbox again.
@@ -32,6 +32,8 @@ type partition struct {
 	state checkpoint
 	days  map[int64]*day
 	calls *tracker.Tracker
+	// margin is the most that any of its calls has had.
+	margin int64
 	// outbox is the alerts and dead letters since the last commit, and changed means that there is something to commit.
 	outbox     []output
 	changed    bool
@@ -71,37 +73,54 @@ func (p *partition) take(ctx context.Context, in *kgo.Record) error {
 	}
 	p.lastRecord = time.Now()
 	c, err := p.parseCall(in)
-	published := p.clock(p.lastRecord)
-	if in.Timestamp.Unix() > 0 {
-		published = min(published, p.clock(in.Timestamp))
-	}
-	switch {
-	case err != nil:
-	case c.start > published+secondsInDay:
-		err = errors.New("the call starts more than a day after its record was published")
-	case c.start/secondsInDay < p.state.FirstOpen:
-		err = fmt.Errorf("the record is late: %s has closed", p.timeOf(c.start/secondsInDay, secondsInDay/2).Format(time.DateOnly))
-	default:
-		err = p.calls.Add(c.Record)
+	if err == nil {
+		defer p.closeBefore(p.firstOpenAt(min(c.start, c.published))) // Even a record that is refused tells the time.
+		err = p.admit(c, in.Offset)
 	}
 	if err != nil {
 		p.outbox = append(p.outbox, p.deadLetter(in, err))
 		return nil
 	}
-	p.open((c.start+margin)/secondsInDay, in.Offset)
+	p.open((c.start+c.margin())/secondsInDay, in.Offset)
 	alert, err := p.look(ctx, p.open(c.start/secondsInDay, in.Offset), c, in)
 	if alert != nil {
 		p.outbox = append(p.outbox, *alert)
 	}
-	p.closeBefore(p.firstOpenAt(min(c.start, published)))
 	return err
 }
 
-func (p *partition) open(number, offset int64) *day {
-	if p.days[number] == nil {
-		p.days[number] = &day{dayMark: dayMark{Day: number, From: offset}, callers: map[string]*caller{}}
+var errFull = errors.New("the partition's memory is full until a day closes: raise --memory, or add partitions")
+
+// admit refuses a call only in ways that the checkpoint records, so that restoring refuses the same.
+func (p *partition) admit(c call, offset int64) error {
+	switch {
+	case c.start/secondsInDay < p.state.FirstOpen:
+		return fmt.Errorf("the record is late: %s has closed", p.timeOf(c.start/secondsInDay, secondsInDay/2).Format(time.DateOnly))
+	case p.state.isFull():
+		return errFull
+	case !p.add(c):
+		p.Log.Error("records go to the dead letters", "partition", p.number, "cause", errFull)
+		p.state.Refused = append(p.state.Refused, [2]int64{offset})
+		return errFull
 	}
-	return p.days[number]
+	return nil
+}
+
+// add reports false if the memory is full. The record has passed every other check.
+func (p *partition) add(c call) bool {
+	p.margin = max(p.margin, c.margin())
+	return p.calls.Add(c.Record) == nil
+}
+
+func (p *partition) open(number, offset int64) *day {
+	d := p.days[number]
+	if d == nil {
+		d = &day{dayMark: dayMark{Day: number, From: offset}, callers: map[string]*caller{}}
+		if p.days[number] = d; number <= p.state.FirstOpen {
+			d.EarlierUntil = offset
+		}
+	}
+	return d
 }
 
 // look counts a record that the tracker has, and returns the alert if its number is now flagged for the first time that day.
@@ -149,6 +168,9 @@ func (p *partition) closeBefore(first int64) {
 		for _, d := range p.days {
 			if d.Day < first && d.Until == 0 {
 				d.Until = p.next
+			}
+			if d.Day <= first && d.EarlierUntil == 0 {
+				d.EarlierUntil = p.next
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -74,7 +75,7 @@ func (b *bench) transact(records, callers int, commit bool) {
 		}
 		b.sent = append(b.sent, fmt.Sprintf("%s %s", o.key, o.value))
 	}
-	b.offset, b.checkpoint = m.next, m.checkpoint
+	b.offset, b.checkpoint = m.next, m.after.String()
 	m.committed()
 }
 
@@ -98,10 +99,13 @@ func TestAbortsAndCrashesChangeNothingThatIsCommitted(t *testing.T) {
 		for range len(log) / 20 { // Some come again, in time or late.
 			at := rng.IntN(len(log))
 			again := *log[at]
+			if rng.IntN(2) == 0 { // These would lengthen their calls, but are refused for their time.
+				again.Value, again.Timestamp = bytes.Replace(again.Value, []byte(`"seconds":`), []byte(`"seconds":1`), 1), time.Unix(1, 0)
+			}
 			log = slices.Insert(log, min(len(log), at+rng.IntN(200)), &again)
 		}
 		want, b := newBench(t, log).finish(), newBench(t, log)
-		for _, kind := range []string{`"kind":"alert"`, `"kind":"day"`, "is late"} {
+		for _, kind := range []string{`"kind":"alert"`, `"kind":"day"`, "is late", "after its record"} {
 			require.Positive(t, count(want, kind), kind)
 		}
 		for b.offset < int64(len(log)) {
@@ -161,13 +165,13 @@ func TestDaysEndInTheZone(t *testing.T) {
 	sent := b.finish()
 	require.Len(t, sent, 1)
 	assert.Regexp(t, `"day":"2026-03-03".*"calls":2,`, sent[0])
-	_, err := parseCheckpoint(b.checkpoint, "UTC")
+	_, err := parseCheckpoint(b.checkpoint, usualConfig().Tracking)
 	assert.ErrorContains(t, err, `zone "east"`)
 }
 
 func TestACallOverMidnightStaysOneThroughACrash(t *testing.T) {
 	b := newBench(t, []*kgo.Record{
-		callAt(t, "2026-03-02T23:59:59Z", func(r *wire.Record) { r.ID = "a" }),
+		callAt(t, "2026-03-02T13:00:00Z", func(r *wire.Record) { r.ID = "a" }),
 		callAt(t, "2026-03-03T00:00:01Z", func(r *wire.Record) { r.Link, r.Leg, r.Callee, r.Seconds = "a", "branch", "201", 90 }),
 		callAt(t, "2026-03-03T09:00:00Z", nil),
 	})
@@ -192,11 +196,39 @@ func TestEachModelAlertsOnceADay(t *testing.T) {
 }
 
 func TestACheckpointOfFormat1Opens(t *testing.T) {
-	const stored = `{"dialsieve":1,"zone":"UTC","model":"cdr@1","model_since":2,"first_open":20515,"days":[{"day":20514,"from":3,"until":9,"done":4},{"day":20515,"from":7}]}`
-	c, err := parseCheckpoint(stored, "UTC")
+	const stored = `{"dialsieve":1,"zone":"UTC","model":"cdr@1","model_since":2,"first_open":20515,"days":[{"day":20514,"from":3,"until":9,"done":4},{"day":20515,"from":7,"earlier":9}],"refused":[[4,6]]}`
+	c, err := parseCheckpoint(stored, usualConfig().Tracking)
 	require.NoError(t, err)
-	assert.Equal(t, checkpoint{1, "UTC", "cdr@1", 2, 20515, []dayMark{{20514, 3, 9, 4}, {Day: 20515, From: 7}}}, c)
-	_, err = parseCheckpoint(`{"dialsieve":2,"days":1}`, "UTC")
+	assert.Equal(t, checkpoint{1, "UTC", "", "cdr@1", 2, 20515, []dayMark{{20514, 3, 9, 0, 4}, {20515, 7, 0, 9, 0}}, [][2]int64{{4, 6}}}, c)
+	_, err = parseCheckpoint(`{"dialsieve":2,"days":1}`, usualConfig().Tracking)
 	assert.ErrorContains(t, err, "format 2")
 	assert.True(t, isFatal(err))
+}
+
+func TestALateLegStaysOutThroughACrash(t *testing.T) {
+	b := newBench(t, []*kgo.Record{
+		callAt(t, "2026-03-03T00:05:00Z", func(r *wire.Record) { r.Link, r.Leg = "a", "branch" }), callAt(t, "2026-03-03T09:00:00Z", nil),
+		callAt(t, "2026-03-02T23:50:00Z", func(r *wire.Record) { r.ID = "a" }),
+	})
+	b.transact(3, 9, true)
+	b.crash()
+	sent := b.finish()
+	assert.Equal(t, []int{1, 1}, []int{count(sent, "is late"), count(sent, `"calls":2,`)}, sent)
+}
+
+func TestAFullPartitionRecoversWhenADayCloses(t *testing.T) {
+	for _, crashes := range []bool{false, true} {
+		b := newBench(t, slices.Concat(dialling(t, "2026-03-02", 20), []*kgo.Record{callAt(t, "2026-03-03T00:10:00Z", nil)},
+			dialling(t, "2026-03-02", 50)[20:], dialling(t, "2026-03-03", 13)))
+		b.w.Tracking.MaxBytes = 30 * 64
+		b.crash()
+		for _, records := range []int{40, 14, 10} {
+			if b.transact(records, 9, true); crashes {
+				b.crash()
+			}
+		}
+		sent := slices.DeleteFunc(b.finish(), func(line string) bool { return strings.Contains(line, `"kind":"alert"`) })
+		// Of 64 records, 29 and 11 are taken.
+		assert.Equal(t, []int{1, 1, 24}, []int{count(sent, `"calls":29,`), count(sent, `"calls":11,`), count(sent, "memory is full") + count(sent, "is late")}, sent)
+	}
 }

@@ -3,6 +3,7 @@ package worker
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -60,9 +61,13 @@ func (p *partition) resume(start, end int64) (from int64, err error) {
 		p.Log.Error("the topic has lost records or was made anew, so its callers start afresh", "topic", p.Topics.Records, "partition", p.number)
 		p.next, p.stored = 0, ""
 	}
-	if p.state, err = parseCheckpoint(p.stored, p.Tracking.Zone.String()); err != nil {
+	if p.next > start && !isCheckpoint(p.stored) {
+		p.Log.Warn("the offset has no checkpoint, as after a reset, so its days lack the records before it", "topic", p.Topics.Records, "partition", p.number)
+	}
+	if p.state, err = parseCheckpoint(p.stored, p.Tracking); err != nil {
 		return 0, err
 	}
+	p.state.retryFrom(p.next) // This worker may have more memory.
 	if p.state.Model != p.callerModel {
 		p.state.Model, p.state.ModelSince = p.callerModel, p.next
 	}
@@ -90,15 +95,19 @@ func (p *partition) replay(ctx context.Context, from int64) error {
 	for from < p.next {
 		patient, cancel := context.WithTimeout(ctx, time.Minute)
 		fetches := client.PollFetches(patient)
-		if cancel(); fetches.Err() != nil {
-			return fetches.Err()
-		}
+		cancel()
 		for in := range fetches.RecordsAll() {
 			if from = in.Offset + 1; in.Offset < p.next && !in.Attrs.IsControl() {
 				if err := p.retake(ctx, in); err != nil {
 					return err
 				}
 			}
+		}
+		if giant, ok := errors.AsType[*kgo.ErrDecompressTooLarge](fetches.Err()); ok {
+			from = giant.NextOffset
+			client.SetOffsets(map[string]map[int32]kgo.EpochOffset{giant.Topic: {p.number: {Epoch: giant.Epoch, Offset: from}}})
+		} else if err := fetches.Err(); err != nil {
+			return err
 		}
 		p.monitor.beat()
 	}
@@ -108,17 +117,14 @@ func (p *partition) replay(ctx context.Context, from int64) error {
 // retake passes over what went to the dead letters, and what only days that are done needed.
 func (p *partition) retake(ctx context.Context, in *kgo.Record) error {
 	c, malformed := p.parseCall(in)
-	takenBy := func(start int64) *day {
-		if d := p.days[start/secondsInDay]; malformed == nil && d != nil && in.Offset >= d.From && (d.Until == 0 || in.Offset < d.Until) {
-			return d
-		}
-		return nil
+	own, later := p.days[c.start/secondsInDay], p.days[(c.start+c.margin())/secondsInDay]
+	within := func(from, until int64) bool { return in.Offset >= from && (until == 0 || in.Offset < until) }
+	switch taken := malformed == nil && !p.state.refuses(in.Offset); {
+	case taken && own != nil && within(own.From, own.Until) && p.add(c):
+		_, err := p.look(ctx, own, c, in)
+		return err
+	case taken && own == nil && later != nil && within(later.From, later.EarlierUntil):
+		p.add(c)
 	}
-	own := takenBy(c.start)
-	needed := own != nil || (p.days[c.start/secondsInDay] == nil && takenBy(c.start+margin) != nil)
-	if added := needed && p.calls.Add(c.Record) == nil; !added || own == nil {
-		return nil
-	}
-	_, err := p.look(ctx, own, c, in)
-	return err
+	return nil
 }

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 
@@ -28,34 +30,46 @@ func (w *worker) checkCluster(ctx context.Context, client *kgo.Client) error {
 		}
 		return fmt.Errorf("cannot connect to Kafka at %v: %w", client.OptValue(kgo.SeedBrokers), cmp.Or(context.Cause(ctx), err))
 	}
-	topics, err := w.admin.ListTopics(ctx, w.Topics.all()...)
-	if err != nil {
-		return fmt.Errorf("cannot list the topics %q, which may take SASL: %w", w.Topics.all(), cmp.Or(context.Cause(ctx), err))
+	if err := checkTopics(ctx, w.admin, w.Topics); err != nil {
+		return err
 	}
-	for _, name := range w.Topics.all() {
-		if cause := topics[name].Err; errors.Is(cause, kerr.UnknownTopicOrPartition) {
-			err = errors.Join(err, fmt.Errorf("the topic %q does not exist", name))
-		} else if cause != nil && !kerr.IsRetriable(cause) {
-			err = errors.Join(err, fmt.Errorf("the topic %q: %w", name, cause))
+	return cmp.Or(w.checkAdvertised(ctx), w.checkSettings(ctx))
+}
+
+func checkTopics(ctx context.Context, admin *kadm.Client, names Topics) (failures error) {
+	for _, name := range names.all() { // Asked together, a refusal would not say which.
+		topics, err := admin.ListTopics(ctx, name)
+		switch cause := topics[name].Err; {
+		case errors.Is(err, kerr.TopicAuthorizationFailed), cause != nil && !kerr.IsRetriable(cause):
+			failures = errors.Join(failures, fmt.Errorf("the topic %q: %w", name, cmp.Or(err, cause)))
+		case err != nil:
+			return fmt.Errorf("cannot ask for the topic %q: %w", name, cmp.Or(context.Cause(ctx), err))
+		case errors.Is(cause, kerr.UnknownTopicOrPartition):
+			failures = errors.Join(failures, fmt.Errorf("the topic %q does not exist", name))
 		}
 	}
-	if err != nil {
-		return err
-	}
-	if err := w.checkAdvertised(ctx); err != nil {
-		return err
-	}
+	return failures
+}
+
+// checkSettings looks at those of the topics that it has leave to ask for.
+func (w *worker) checkSettings(ctx context.Context) error {
 	w.largestOutput = 1_000_000
-	configs, _ := w.admin.DescribeTopicConfigs(ctx, w.Topics.Verdicts, w.Topics.DeadLetters) // Without leave to ask, Kafka's default is assumed.
-	for _, topic := range configs {
+	for _, name := range []string{w.Topics.Verdicts, w.Topics.DeadLetters, w.Topics.Records} {
+		if name == "" {
+			continue
+		}
+		described, _ := w.admin.DescribeTopicConfigs(ctx, name)
+		topic, _ := described.On(name, nil)
 		for _, config := range topic.Configs {
-			if size, err := strconv.Atoi(config.MaybeValue()); err == nil && config.Key == "max.message.bytes" {
-				w.largestOutput = min(w.largestOutput, size)
+			if config.Key == "cleanup.policy" && strings.Contains(config.MaybeValue(), "compact") {
+				return fmt.Errorf("the topic %q is compacted, which would lose all but a key's last record", name)
+			}
+			if size, err := strconv.Atoi(config.MaybeValue()); err == nil && config.Key == "max.message.bytes" && name != w.Topics.Records {
+				if w.largestOutput = min(w.largestOutput, size); size < smallestOutput {
+					return fmt.Errorf("the topic %q has a max.message.bytes of %d: it must be at least %d", name, size, smallestOutput)
+				}
 			}
 		}
-	}
-	if w.largestOutput < 4*longestKey {
-		return fmt.Errorf("an output topic's max.message.bytes is %d: it must be at least %d", w.largestOutput, 4*longestKey)
 	}
 	return nil
 }

@@ -23,6 +23,8 @@ const longestKey = 1024
 func decode[T any](in *kgo.Record, object *T, id *json.RawMessage) error {
 	value := bytes.TrimSpace(bytes.TrimPrefix(in.Value, []byte("\ufeff")))
 	switch {
+	case giantError(in) != nil:
+		return giantError(in)
 	case len(in.Key) > longestKey:
 		return fmt.Errorf("the key has more than %d bytes", longestKey)
 	case !bytes.HasPrefix(value, []byte("{")):

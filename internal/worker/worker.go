@@ -59,7 +59,7 @@ func Run(ctx context.Context, c Config) error {
 			return err
 		case err != nil:
 			c.Log.Warn("joining the group again", "cause", err)
-			w.monitor.restarts.Inc()
+			w.monitor.failed()
 			select {
 			case <-ctx.Done():
 			case <-time.After(time.Second):
@@ -70,10 +70,10 @@ func Run(ctx context.Context, c Config) error {
 }
 
 func unlessStopped(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 // errSettings marks a fault in how the worker was started.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/twmb/franz-go/pkg/kadm"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -294,4 +295,67 @@ func TestItStopsEvenWithoutABroker(t *testing.T) {
 	r.Close()
 	assert.Contains(t, get("/healthz"), "503")
 	stop()
+}
+
+func TestAGiantBatchIsPassedOver(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it inflates 64 MiB many times")
+	}
+	r := newRig(t, 1)
+	r.config.Late = 2 * time.Second
+	packer := kafkatest.Client(t, append(r.config.Connection, kgo.ProducerBatchCompression(kgo.ZstdCompression()), kgo.ProducerBatchMaxBytes(2*largestBatch), kgo.BrokerMaxWriteBytes(4*largestBatch))...)
+	huge, calls := strings.Repeat("a", largestBatch+1), dialling(t, "2026-03-02", 3)
+	require.NoError(t, packer.ProduceSync(t.Context(), record(topics.Messages, "k", huge)).FirstErr())
+	r.publish(calls[0], messages(1)[0])
+	require.NoError(t, packer.ProduceSync(t.Context(), record(topics.Records, number, huge)).FirstErr())
+	r.publish(calls[1])
+	stop, verdicts, letters := r.start(), r.reader(topics.Verdicts), r.reader(topics.DeadLetters)
+	assert.Contains(t, string(letters.Count(2)[0].Headers[0].Value), "were passed over: a batch inflates")
+	assert.Equal(t, "k0", kafkatest.Parse(t, verdicts.Count(1)[0]).Key)
+	stop()
+	r.publish(calls[2])
+	r.start()
+	assert.Equal(t, 3, kafkatest.Parse(t, verdicts.Count(2)[1]).Profile.Calls)
+	letters.Drain(100 * time.Millisecond)
+	assert.Len(t, letters.Records, 2)
+}
+
+func (r *rig) set(topic, setting, value string) {
+	_, err := kadm.NewClient(r.client).AlterTopicConfigs(r.t.Context(), []kadm.AlterConfig{{Name: setting, Value: &value}}, topic)
+	require.NoError(r.t, err)
+}
+
+func TestOutputsFitATopicWhoseLimitIsLowered(t *testing.T) {
+	r := newRig(t, 1)
+	r.publish(messages(1)...)
+	r.start()
+	verdicts := r.reader(topics.Verdicts)
+	verdicts.Count(1)
+	r.set(topics.DeadLetters, "max.message.bytes", "70000")
+	r.publish(record(topics.Messages, "k", randomText(200_000)), record(topics.Messages, "k", `{"text": "hi", "id": "`+strings.Repeat("<", 1000)+`"}`))
+	assert.Nil(t, r.reader(topics.DeadLetters).Count(1)[0].Value)
+	assert.Less(t, len(verdicts.Count(2)[1].Value), 2000)
+}
+
+func TestACompactedTopicIsRefused(t *testing.T) {
+	r := newRig(t, 1)
+	r.set(topics.Records, "cleanup.policy", "compact")
+	assert.ErrorContains(t, Run(t.Context(), r.config), `"records" is compacted`)
+}
+
+func TestHealthFailsWhileNothingCommitsOrATopicIsGone(t *testing.T) {
+	r := newRig(t, 1)
+	r.config.Timeout = time.Second
+	r.publish(messages(1)...)
+	get, fault := r.monitor(), r.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.TxnOffsetCommit}, Err: kerr.InvalidCommitOffsetSize, Count: -1})
+	r.start()
+	says := func(want string) {
+		require.Eventually(t, func() bool { return strings.HasPrefix(get("/healthz"), want) }, time.Minute, 50*time.Millisecond, want)
+	}
+	says("503 no progress")
+	fault.Remove()
+	says("200")
+	_, err := kadm.NewClient(r.client).DeleteTopic(t.Context(), topics.Transcripts)
+	require.NoError(t, err)
+	says(`503 the topic "transcripts" does not exist`)
 }
